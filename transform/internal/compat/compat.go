@@ -1,0 +1,45 @@
+// Package compat generates hipshift_compat.h, the header that supplies what HIP lacks but can express exactly.
+//
+// The C++ is in parts/, one topic to a file. parts.tsv says what each part needs, and helpers.tsv what it defines.
+package compat
+
+// FileName is the name under which converted code includes the header.
+const FileName = "hipshift_compat.h"
+
+// Width says how many lanes the helpers take for a warp.
+type Width int
+
+const (
+	// Warp32 keeps CUDA's 32 lanes, so a 64-lane wavefront holds two warps.
+	Warp32 Width = iota
+	// WarpNative makes a warp the whole wavefront, with 64-bit masks.
+	WarpNative
+)
+
+// Part is a piece of the header that can be inlined with its dependencies alone.
+type Part struct {
+	Name string
+	// Requires is a HIP header that must be included before the part, or "".
+	Requires string
+	// Since is the oldest ROCm release on which the part compiles, or "" for all.
+	Since string
+}
+
+// Helper is one name that the header defines.
+type Helper struct {
+	// Name is qualified, as in "hipshift::dp4a".
+	Name string
+	Part Part
+	// Warp is set when the helper's meaning depends on the warp width.
+	Warp bool
+}
+
+// Replacement returns the helper for a CUDA function that is always replaced. Only the name changes, never the arguments.
+func Replacement(cudaName string) (Helper, bool) {
+	return loadIndex().byCUDAName[cudaName].get()
+}
+
+// Named returns the helper with the given qualified name.
+func Named(helper string) (Helper, bool) {
+	return loadIndex().named(helper)
+}
