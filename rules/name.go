@@ -1,0 +1,103 @@
+package rules
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hipshift/hipshift/rules/suggest"
+)
+
+// Kind is what a name stands for.
+type Kind string
+
+// The kinds of names.
+const (
+	Function       Kind = "function"
+	DeviceFunction Kind = "device-function"
+	Type           Kind = "type"
+	DeviceType     Kind = "device-type"
+	EnumValue      Kind = "enum-value"
+	Macro          Kind = "macro"
+	Namespace      Kind = "namespace"
+	Guard          Kind = "guard"   // a macro that shows that a header or a compiler is present
+	VersionMacro   Kind = "version" // a macro whose value is an NVIDIA version
+)
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (k *Kind) UnmarshalText(text []byte) error {
+	return oneOf(k, text, "kind", Function, DeviceFunction, Type, DeviceType, EnumValue, Macro, Namespace, Guard, VersionMacro)
+}
+
+// oneOf sets into to the choice that text spells.
+func oneOf[T ~string](into *T, text []byte, what string, choices ...T) error {
+	if *into = T(text); slices.Contains(choices, *into) {
+		return nil
+	}
+	var words []string
+	for _, choice := range choices {
+		words = append(words, string(choice))
+	}
+	return fmt.Errorf("unknown %s %q, not one of %s%s", what, text, strings.Join(words, ", "), suggest.Hint(string(text), words))
+}
+
+// Library is the part of the CUDA ecosystem that something belongs to, such as "blas".
+type Library string
+
+// Name is what is known of a CUDA name.
+type Name struct {
+	HIP      string  `toml:"hip"` // empty when HIP has no equivalent
+	Roc      string  `toml:"roc"` // the nearest name in rocBLAS, MIOpen and the like; its signature may differ
+	Kind     Kind    `toml:"kind"`
+	Library  Library `toml:"library"`
+	Lifetime         // the releases that have HIP
+	Note     string  `toml:"note"` // what to do instead
+}
+
+// Name looks up a CUDA name. A few have one qualifier, as thrust::cuda does.
+func (s *Set) Name(cuda string) (Name, bool) { return s.names.get(cuda) }
+
+// Names yields every CUDA name, in no fixed order.
+func (s *Set) Names() iter.Seq[string] { return s.names.keys() }
+
+// CUDANames returns the built-in CUDA names that become hip, sorted.
+func (s *Set) CUDANames(hip string) []string {
+	return slices.Sorted(slices.Values(builtinNamesByHIP()[hip]))
+}
+
+var builtinNamesByHIP = sync.OnceValue(func() map[string][]string {
+	index := make(map[string][]string, len(builtinNames.lines())/2)
+	for cuda, line := range builtinNames.lines() {
+		if rest, ok := strings.CutPrefix(line, `{ hip = "`); ok {
+			hip, _, _ := strings.Cut(rest, `"`)
+			index[hip] = append(index[hip], cuda)
+		}
+	}
+	return index
+})
+
+// Availability says which releases have a HIP name or header.
+type Availability struct {
+	Lifetime
+	Use    string `toml:"use"`    // a spelling with the same meaning that replaces it
+	Member bool   `toml:"member"` // it is a field, so only x.name counts
+	Note   string `toml:"note"`   // what to do instead
+}
+
+// HIPName looks up a name of HIP or of a ROCm library.
+func (s *Set) HIPName(hip string) (Availability, bool) {
+	if stated, ok := s.hipNames.get(hip); ok {
+		return stated, true
+	}
+	// The name is as old as the oldest CUDA name that it serves.
+	var oldest Availability
+	served := builtinNamesByHIP()[hip]
+	for i, cuda := range served {
+		if name, _ := builtinNames.get(cuda); i == 0 || name.Since < oldest.Since {
+			oldest.Lifetime = name.Lifetime
+		}
+	}
+	return oldest, len(served) > 0
+}

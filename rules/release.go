@@ -1,0 +1,52 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// Release is one version of ROCm.
+type Release struct {
+	Version   Version `toml:"-"`
+	Date      string  `toml:"date"`
+	HIP       Version `toml:"hip"`        // its HIP_VERSION; the same number before ROCm 10
+	ShippedAs Version `toml:"shipped_as"` // set for a number that only pre-release builds had
+}
+
+// Releases returns every known release, pre-release numbers too, by rising version.
+func (s *Set) Releases() []Release {
+	var all []Release
+	for key := range s.releases.keys() {
+		release, _ := s.releases.get(key)
+		release.Version, _ = ParseVersion(key) // checked on loading
+		release.HIP = cmp.Or(release.HIP, release.Version)
+		all = append(all, release)
+	}
+	slices.SortStableFunc(all, func(a, b Release) int { return cmp.Compare(a.Version, b.Version) })
+	return slices.CompactFunc(all, func(a, b Release) bool { return a.Version == b.Version })
+}
+
+// ReleasesIn returns the shipped releases in r by rising version; for the zero Range, the newest.
+// A pre-release number stands for the release that it became.
+func (s *Set) ReleasesIn(r Range) ([]Release, error) {
+	all := s.Releases()
+	newest := all[len(all)-1]
+	if r.IsZero() {
+		return []Release{newest}, nil
+	}
+	var matched []Release
+	var shippedAs Version
+	for _, release := range all {
+		switch included := r.span.Includes(release.Version); {
+		case included && release.ShippedAs != 0 && len(matched) == 0:
+			shippedAs = release.ShippedAs
+		case included && release.ShippedAs == 0, release.Version == shippedAs:
+			matched = append(matched, release)
+		}
+	}
+	if len(matched) == 0 {
+		return nil, fmt.Errorf("no known ROCm release is in %q; the newest is %s, and a rule file can add more", r, newest.Version)
+	}
+	return matched, nil
+}

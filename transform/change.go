@@ -1,0 +1,77 @@
+package transform
+
+import (
+	"fmt"
+	"hash/maphash"
+
+	"github.com/hipshift/hipshift/transform/internal/project"
+	"github.com/hipshift/hipshift/transform/internal/source"
+)
+
+// Change is one file of a result. It holds the edits and reads the file again when asked
+// for its content, so that a result stays small however large the tree is.
+type Change struct {
+	// Path is the input, relative to [Options.Dir]. It is empty for a generated file.
+	Path string
+	// NewPath is where the result belongs when the tree is changed in place.
+	NewPath string
+	// OutPath is where it belongs in a copy of the tree, relative to that copy. Only Convert sets it.
+	OutPath string
+	// Source reports whether the file was read as C, C++ or CUDA.
+	Source bool
+	// Link, if it is not empty, is the target of a symbolic link. A copy of the tree has the same link.
+	Link string
+	// Converted counts the places that were converted, by CUDA library.
+	Converted map[string]int
+
+	tree     *project.Tree
+	input    string // absolute; empty for a generated file
+	checksum uint64 // of the text that the edits refer to
+	edits    []source.Edit
+	// oldName and newName are relative to the repository, as `git apply` needs them.
+	oldName, newName string
+}
+
+// Edited reports whether the content differs from the input's.
+func (c *Change) Edited() bool { return len(c.edits) > 0 }
+
+// Content returns the new bytes. It fails if the input was edited since it was read.
+func (c *Change) Content() ([]byte, error) {
+	text, err := c.original()
+	if err != nil {
+		return nil, err
+	}
+	text, err = source.Apply(text, source.Span{End: len(text)}, c.edits)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", c.Path, err)
+	}
+	return []byte(text), nil
+}
+
+// Diff returns the change as a patch for `git apply` or `patch -p1`, or "" if there is none.
+// In a git repository its paths are relative to the repository's top.
+func (c *Change) Diff() (string, error) {
+	if !c.Edited() && c.Path == c.NewPath {
+		return "", nil
+	}
+	text, err := c.original()
+	if err != nil {
+		return "", err
+	}
+	return source.Diff(c.oldName, c.newName, text, c.edits)
+}
+
+var checksumSeed = maphash.MakeSeed()
+
+func checksum(text string) uint64 { return maphash.String(checksumSeed, text) }
+
+func (c *Change) original() (string, error) {
+	if c.input == "" {
+		return "", nil
+	}
+	text, err := c.tree.Read(c.input)
+	if err == nil && c.Edited() && checksum(text) != c.checksum {
+		err = fmt.Errorf("%s changed while hipshift was working on it; run the command again", c.Path)
+	}
+	return text, err
+}

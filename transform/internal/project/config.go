@@ -1,0 +1,168 @@
+// Package project finds a project's configuration and files, and resolves its includes.
+// Paths are absolute and slash-separated unless a name says otherwise.
+package project
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/rules/suggest"
+	"github.com/hipshift/hipshift/rules/tomlfile"
+	"github.com/hipshift/hipshift/transform/internal/source"
+)
+
+// ConfigName is the name of the configuration file.
+const ConfigName = "hipshift.toml"
+
+// Config is hipshift.toml; docs/configuration.md explains the keys.
+// Its paths and globs are relative to the project's root.
+type Config struct {
+	ROCm                 rules.Range                `toml:"rocm"`
+	Targets              []string                   `toml:"targets"`
+	Converter            rules.Converter            `toml:"converter"`
+	ConverterMaps        []string                   `toml:"converter_maps"`
+	ConverterIncludeDirs []string                   `toml:"converter_include_dirs"`
+	Sources              Globs                      `toml:"sources"`
+	CUDAOnly             Globs                      `toml:"cuda_only"`
+	Exclude              Globs                      `toml:"exclude"`
+	IncludeDirs          []string                   `toml:"include_dirs"`
+	Defines              []string                   `toml:"defines"`
+	Undefines            []string                   `toml:"undefines"`
+	Warp                 Warp                       `toml:"warp"`
+	RuleFiles            []string                   `toml:"rule_files"`
+	Severity             map[string]source.Severity `toml:"severity"`
+
+	file tomlfile.File
+}
+
+// Warp is how wide a warp is in converted code. Empty lets the project's code decide.
+type Warp string
+
+// The choices of warp width.
+const (
+	Warp32     Warp = "32"
+	WarpNative Warp = "native"
+)
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (w *Warp) UnmarshalText(text []byte) error {
+	if *w = Warp(text); *w != Warp32 && *w != WarpNative {
+		return fmt.Errorf(`warp must be "32" or "native", not %q`, text)
+	}
+	return nil
+}
+
+// Globs are doublestar patterns. One that matches a folder matches all below it.
+type Globs []string
+
+// Match reports whether a path relative to the root matches.
+func (g Globs) Match(relative string) bool {
+	return slices.ContainsFunc(g, func(pattern string) bool {
+		return doublestar.MatchUnvalidated(pattern, relative) ||
+			!strings.HasSuffix(pattern, "**") && doublestar.MatchUnvalidated(pattern+"/**", relative)
+	})
+}
+
+// FindConfig walks up from dir, and returns the first folder with a configuration, or "".
+func FindConfig(dir string) string { return findAbove(dir, ConfigName) }
+
+func findAbove(dir, name string) string {
+	for ; ; dir = path.Dir(dir) {
+		if _, err := os.Lstat(path.Join(dir, name)); err == nil {
+			return dir
+		}
+		if dir == path.Dir(dir) {
+			return ""
+		}
+	}
+}
+
+// LoadConfig reads the configuration at the root of a tree, if it has one, and its rule files.
+func LoadConfig(tree *Tree, ruleNames []string) (*Config, *rules.Set, error) {
+	config, set := &Config{Converter: rules.Hipshift}, rules.New()
+	text, err := tree.Read(tree.Abs(ConfigName))
+	if errors.Is(err, fs.ErrNotExist) {
+		return config, set, nil
+	} else if err != nil {
+		return nil, nil, err
+	}
+	if config.file, err = tomlfile.Decode(ConfigName, []byte(text), config); err != nil {
+		return nil, nil, err
+	}
+	if err := config.cleanPaths(); err != nil {
+		return nil, nil, err
+	}
+	if err := config.ReadEach(tree, "rule_files", config.RuleFiles, set.Add); err != nil {
+		return nil, nil, err
+	}
+	return config, set, config.validate(set, ruleNames)
+}
+
+// ReadEach hands each file that a key of the configuration lists to use.
+func (c *Config) ReadEach(tree *Tree, key string, files []string, use func(name string, content []byte) error) error {
+	for _, name := range files {
+		text, err := tree.Read(tree.Abs(name))
+		if err != nil {
+			return c.file.ErrorAt(key, err)
+		}
+		if err := use(name, []byte(text)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *Config) cleanPaths() error {
+	for _, list := range []struct {
+		key   string
+		paths []string
+		globs bool
+	}{
+		{"sources", c.Sources, true}, {"cuda_only", c.CUDAOnly, true}, {"exclude", c.Exclude, true},
+		{"include_dirs", c.IncludeDirs, false}, {"converter_include_dirs", c.ConverterIncludeDirs, false},
+		{"rule_files", c.RuleFiles, false}, {"converter_maps", c.ConverterMaps, false},
+	} {
+		for i, written := range list.paths {
+			switch {
+			case strings.ContainsFunc(written, func(r rune) bool { return r < ' ' }), strings.Contains(written, `\`) && !strings.Contains(written, `\[`):
+				return c.file.ErrorAt(list.key, fmt.Errorf("%q has a backslash; separate folders with /", written))
+			case list.globs && strings.HasPrefix(written, "!"):
+				return c.file.ErrorAt(list.key, fmt.Errorf("%q: a glob cannot be negated; use exclude or cuda_only", written))
+			case list.globs && !doublestar.ValidatePattern(written):
+				return c.file.ErrorAt(list.key, fmt.Errorf("%q is not a valid glob", written))
+			}
+			list.paths[i] = path.Clean(written)
+		}
+	}
+	return nil
+}
+
+func (c *Config) validate(set *rules.Set, ruleNames []string) error {
+	if _, err := set.ReleasesIn(c.ROCm); err != nil {
+		return c.file.ErrorAt("rocm", err)
+	}
+	for i, written := range c.Targets {
+		c.Targets[i], _, _ = strings.Cut(written, ":")
+		if _, ok := set.Target(c.Targets[i]); !ok {
+			return c.file.ErrorAt("targets", fmt.Errorf("unknown target %q (a rule file can add one)%s", written, suggest.Hint(c.Targets[i], set.TargetNames())))
+		}
+	}
+	for _, rule := range slices.Sorted(maps.Keys(c.Severity)) {
+		switch severity := c.Severity[rule]; {
+		case !slices.Contains(ruleNames, rule):
+			return c.file.ErrorAt(rule, fmt.Errorf("unknown rule %q%s", rule, suggest.Hint(rule, ruleNames)))
+		case severity != source.Error && severity != source.Warning && severity != source.Off:
+			return c.file.ErrorAt(rule, fmt.Errorf(`a severity is "error", "warning" or "off", not %q`, severity))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,108 @@
+package project
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+)
+
+// Language is what a file's extension says of it.
+type Language uint8
+
+// The languages of files.
+const (
+	Other Language = iota
+	CUDASource
+	HIPSource
+	HostSource
+	Header
+)
+
+// LanguageOf goes by the extension, in either case.
+func LanguageOf(file string) Language {
+	switch strings.ToLower(path.Ext(file)) {
+	case ".cu":
+		return CUDASource
+	case ".hip":
+		return HIPSource
+	case ".c", ".cc", ".cpp", ".cxx", ".c++":
+		return HostSource
+	case ".cuh", ".h", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tpp", ".tcc", ".cuinl":
+		return Header
+	}
+	return Other
+}
+
+// Within reports whether file is dir or lies below it.
+func Within(dir, file string) bool {
+	rest, ok := strings.CutPrefix(file, strings.TrimSuffix(dir, "/"))
+	return ok && (rest == "" || rest[0] == '/')
+}
+
+// Relative returns the slash-separated way from dir to file.
+func Relative(dir, file string) string {
+	if rest, ok := strings.CutPrefix(file, dir+"/"); ok {
+		return rest
+	}
+	relative, err := filepath.Rel(dir, file)
+	if err != nil {
+		return file // on another volume
+	}
+	return filepath.ToSlash(relative)
+}
+
+// Canonical makes a path absolute against dir, and resolves links in as much of it as exists.
+func Canonical(dir, file string) string {
+	if !filepath.IsAbs(file) {
+		file = filepath.Join(dir, file)
+	}
+	if resolved, err := filepath.EvalSymlinks(file); err == nil {
+		return filepath.ToSlash(resolved)
+	}
+	if parent := filepath.Dir(file); parent != file {
+		return path.Join(Canonical(dir, parent), filepath.Base(file))
+	}
+	return filepath.ToSlash(file)
+}
+
+// IsDir reports whether a path is a folder.
+func IsDir(file string) bool {
+	info, err := os.Stat(file)
+	return err == nil && info.IsDir()
+}
+
+// CommonDir returns the deepest folder that holds or is each of the paths.
+func CommonDir(paths []string) string {
+	common := paths[0]
+	if !IsDir(common) {
+		common = path.Dir(common)
+	}
+	for _, file := range paths {
+		for !Within(common, file) && common != path.Dir(common) {
+			common = path.Dir(common)
+		}
+	}
+	return common
+}
+
+// FindRoot returns the folder of the project that a command means, run in dir on paths.
+func FindRoot(dir string, paths []string) string {
+	common := dir
+	if len(paths) > 0 {
+		common = CommonDir(paths)
+	}
+	for _, start := range []string{dir, common} {
+		if root := FindConfig(start); root != "" && Within(root, common) {
+			return root
+		}
+	}
+	home, _ := os.UserHomeDir() // without one there is none to avoid
+	switch repository := findAbove(common, ".git"); {
+	case repository != "" && !Within(repository, dir):
+		return repository
+	case Within(dir, common) && dir != path.Dir(dir) && dir != filepath.ToSlash(home):
+		return dir
+	}
+	return common
+}

@@ -1,0 +1,169 @@
+package project
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hipshift/hipshift/rules"
+)
+
+// Include is the operand of an #include.
+type Include struct {
+	Name   string
+	Quoted bool
+}
+
+// ParseInclude reads `<a.h>` or `"a.h"`.
+func ParseInclude(operand string) Include {
+	return Include{strings.ReplaceAll(operand[1:len(operand)-1], `\`, "/"), operand[0] == '"'}
+}
+
+// Resolution is the project file that an include means. Its zero value is "none".
+type Resolution struct {
+	Path string
+	Twin bool // the include names the copy that PyTorch's hipify makes of Path
+}
+
+// Index finds a tree's files by the end of their paths, and by the names of their twins.
+type Index struct {
+	tree   *Tree
+	byName func() map[string][]indexed
+}
+
+type indexed struct {
+	as string // the path that it answers to
+	Resolution
+}
+
+// NewIndex returns an index that is built on first use.
+func NewIndex(tree *Tree) *Index {
+	return &Index{tree, sync.OnceValue(func() map[string][]indexed {
+		byName := map[string][]indexed{}
+		add := func(entry indexed) { byName[path.Base(entry.as)] = append(byName[path.Base(entry.as)], entry) }
+		for _, file := range tree.Listing().Files {
+			add(indexed{file, Resolution{Path: file}})
+			if HasTwin(file) {
+				add(indexed{tree.Abs(rules.TwinPath(tree.Rel(file))), Resolution{file, true}})
+			}
+		}
+		for _, link := range tree.Listing().Links {
+			if file := tree.Find(link); file != "" {
+				add(indexed{link, Resolution{Path: file}})
+			}
+		}
+		return byName
+	})}
+}
+
+// HasTwin reports whether PyTorch's hipify converts files with this extension.
+func HasTwin(file string) bool {
+	return slices.Contains([]string{".cu", ".cuh", ".c", ".cc", ".cpp", ".h", ".hpp", ".in"}, path.Ext(file))
+}
+
+// Original returns the file whose twin has this path, or "".
+func (x *Index) Original(twin string) string {
+	for _, entry := range x.byName()[path.Base(twin)] {
+		if entry.Twin && entry.as == twin {
+			return entry.Path
+		}
+	}
+	return ""
+}
+
+// Resolver finds includes as a compiler with some include folders would, and failing that by suffix.
+type Resolver struct {
+	*Index
+	Rules *rules.Set
+	Dirs  []string
+}
+
+// Resolve returns the project file that an include in the file from means.
+func (r *Resolver) Resolve(from string, include Include) Resolution {
+	dirs := r.Dirs
+	if include.Quoted {
+		dirs = append([]string{path.Dir(from)}, dirs...)
+	}
+	if file := r.In(dirs, include); file != "" && (file != from || !r.isReserved(include.Name)) {
+		return Resolution{Path: file}
+	}
+	if r.isReserved(include.Name) && len(r.Dirs) == 0 {
+		return Resolution{}
+	}
+	for _, dir := range dirs {
+		if original := r.Original(path.Join(dir, include.Name)); original != "" && original != from {
+			return Resolution{original, true}
+		}
+	}
+	if r.isReserved(include.Name) {
+		return Resolution{}
+	}
+	return r.nearest(from, include.Name)
+}
+
+// In returns the file that an include finds in the first of dirs that has it, or "".
+func (r *Resolver) In(dirs []string, include Include) string {
+	if path.IsAbs(include.Name) {
+		return "" // a file of one machine, not of the project
+	}
+	for _, dir := range dirs {
+		if file := r.tree.Find(path.Join(dir, include.Name)); file != "" {
+			return file
+		}
+	}
+	return ""
+}
+
+// isReserved reports whether a name is that of a toolkit or system header. A project
+// may have a file of the same name, but only a compiler's own search may find it.
+func (r *Resolver) isReserved(name string) bool {
+	_, cuda := r.Rules.Header(name)
+	_, hip := r.Rules.HIPHeader(name)
+	return cuda || hip || isSystemHeader(name)
+}
+
+func (r *Resolver) nearest(from, name string) Resolution {
+	name = path.Clean(name)
+	for strings.HasPrefix(name, "../") {
+		if name = name[len("../"):]; !strings.Contains(name, "/") {
+			return Resolution{} // too little is left to go by
+		}
+	}
+	var best indexed
+	bestShared := -1
+	for _, entry := range r.byName()[path.Base(name)] {
+		if !strings.HasSuffix(entry.as, "/"+name) || entry.Path == from {
+			continue
+		}
+		shared := sharedFolders(from, entry.as)
+		if shared > bestShared || shared == bestShared && strings.Count(entry.as, "/") < strings.Count(best.as, "/") {
+			best, bestShared = entry, shared
+		}
+	}
+	return best.Resolution
+}
+
+func sharedFolders(a, b string) (n int) {
+	for i := 0; i < min(len(a), len(b)) && a[i] == b[i]; i++ {
+		if a[i] == '/' {
+			n++
+		}
+	}
+	return n
+}
+
+var systemHeaders = strings.Fields(`alloca.h assert.h complex.h conio.h cpuid.h ctype.h direct.h dirent.h dlfcn.h
+	elf.h endian.h err.h errno.h error.h execinfo.h fcntl.h features.h fenv.h float.h getopt.h glob.h immintrin.h
+	intrin.h inttypes.h io.h libgen.h limits.h link.h locale.h malloc.h math.h memory.h mpi.h netdb.h numa.h omp.h
+	poll.h process.h pthread.h pwd.h regex.h sched.h search.h semaphore.h setjmp.h signal.h stdarg.h stdatomic.h
+	stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h strings.h syslog.h termios.h threads.h time.h unistd.h
+	values.h wchar.h windows.h`)
+
+func isSystemHeader(name string) bool {
+	folder, _, nested := strings.Cut(name, "/")
+	if nested {
+		return slices.Contains([]string{"sys", "linux", "bits", "arpa", "netinet", "hip", "hipcub", "rocprim"}, folder)
+	}
+	return path.Ext(name) == "" || slices.Contains(systemHeaders, name)
+}

@@ -1,0 +1,198 @@
+package project
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"sync"
+	"unsafe"
+
+	"github.com/hipshift/hipshift/transform/internal/source"
+)
+
+// ManifestName marks a folder that hipshift wrote. Such a folder is no part of the tree around it.
+const ManifestName = ".hipshift-manifest.json"
+
+// Tree is the files below a root: those on disk, or those of a git revision.
+// It is safe for concurrent use.
+type Tree struct {
+	Root string
+	// Listing is made on first use, so that converting one file does not pay for it.
+	Listing func() *Listing
+
+	skip    []string
+	overlay map[string]*string // content that replaces the disk's; nil for a file that is absent
+	found   sync.Map           // path to what Find returns
+}
+
+// Listing is what a walk of a tree finds, sorted, without what git ignores.
+type Listing struct {
+	Files   []string // everything that is neither a folder nor a link
+	Links   []string
+	Ignored int
+	Errors  map[string]error // by the folder that could not be read
+}
+
+// OpenTree returns the tree below root, without the folders in skip.
+func OpenTree(root string, skip ...string) *Tree {
+	t := &Tree{Root: root, skip: skip}
+	t.Listing = sync.OnceValue(t.list)
+	return t
+}
+
+// With returns a view of t in which some files have another content or, for nil, do not exist.
+func (t *Tree) With(overlay map[string]*string) *Tree {
+	view := &Tree{Root: t.Root, overlay: overlay}
+	view.Listing = sync.OnceValue(func() *Listing {
+		listing := *t.Listing()
+		listing.Files = slices.DeleteFunc(slices.Clone(listing.Files), view.Overlays)
+		for file, content := range overlay {
+			if content != nil && Within(t.Root, file) {
+				listing.Files = append(listing.Files, file)
+			}
+		}
+		slices.Sort(listing.Files)
+		return &listing
+	})
+	return view
+}
+
+// Overlays reports whether this view has its own state of a file.
+func (t *Tree) Overlays(file string) bool {
+	_, ok := t.overlay[file]
+	return ok
+}
+
+// Abs resolves a path against the root.
+func (t *Tree) Abs(relative string) string {
+	if path.IsAbs(relative) {
+		return relative
+	}
+	return path.Join(t.Root, relative)
+}
+
+// Rel returns a path relative to the root.
+func (t *Tree) Rel(file string) string { return Relative(t.Root, file) }
+
+func (t *Tree) list() *Listing {
+	listing := &Listing{Errors: map[string]error{}}
+	t.walk(t.Root, listing, ignoredByGit(t.Root))
+	slices.Sort(listing.Files)
+	return listing
+}
+
+func (t *Tree) walk(dir string, listing *Listing, ignored map[string]bool) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		listing.Errors[dir] = err
+	}
+	if dir != t.Root && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ManifestName }) {
+		return
+	}
+	for _, entry := range entries {
+		switch file := path.Join(dir, entry.Name()); {
+		case entry.Name() == ".git" || entry.Name() == ManifestName || slices.Contains(t.skip, file):
+		case ignored[file]:
+			listing.Ignored++
+		case entry.IsDir():
+			t.walk(file, listing, ignored)
+		case entry.Type()&fs.ModeSymlink != 0:
+			listing.Links = append(listing.Links, file)
+		default:
+			listing.Files = append(listing.Files, file)
+		}
+	}
+}
+
+// Below returns the listing of a folder that was asked for by name. If the tree leaves
+// that folder out, as it does one that git ignores, it is listed by itself.
+func (t *Tree) Below(dir string) *Listing {
+	whole := t.Listing()
+	outside := func(file string) bool { return !Within(dir, file) }
+	part := &Listing{slices.DeleteFunc(slices.Clone(whole.Files), outside), slices.DeleteFunc(slices.Clone(whole.Links), outside), whole.Ignored, map[string]error{}}
+	for folder, err := range whole.Errors {
+		if Within(dir, folder) {
+			part.Errors[folder] = err
+		}
+	}
+	if len(part.Files) == 0 && dir != t.Root {
+		return OpenTree(dir, t.skip...).Listing()
+	}
+	return part
+}
+
+// Find returns the real path of a file, or "" if there is none.
+func (t *Tree) Find(file string) string {
+	if content, ok := t.overlay[file]; ok {
+		if content == nil {
+			return ""
+		}
+		return file
+	}
+	if resolved, ok := t.found.Load(file); ok {
+		return resolved.(string)
+	}
+	resolved := ""
+	if info, err := os.Stat(file); err == nil && !info.IsDir() {
+		resolved = Canonical(t.Root, file)
+	}
+	t.found.Store(file, resolved)
+	return resolved
+}
+
+// ErrNotRegular is the cause of refusing a FIFO, socket or device, whose reading might never end.
+var ErrNotRegular = errors.New("it is not a regular file")
+
+// Read returns the bytes of a file of at most [source.MaxSize].
+func (t *Tree) Read(file string) (string, error) {
+	if content, ok := t.overlay[file]; ok {
+		if content == nil {
+			return "", &fs.PathError{Op: "open", Path: file, Err: fs.ErrNotExist}
+		}
+		return *content, nil
+	}
+	info, err := os.Stat(file)
+	switch {
+	case err != nil:
+		return "", err
+	case !info.Mode().IsRegular():
+		return "", &fs.PathError{Op: "read", Path: file, Err: ErrNotRegular}
+	case info.Size() > source.MaxSize:
+		return "", &fs.PathError{Op: "read", Path: file, Err: source.ErrTooLarge}
+	}
+	handle, err := os.Open(file)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = handle.Close() }() // only read
+	content := make([]byte, info.Size())
+	if _, err := io.ReadFull(handle, content); err != nil {
+		return "", fmt.Errorf("read %s: %w", file, err)
+	}
+	return unsafe.String(unsafe.SliceData(content), len(content)), nil // nothing else holds the bytes
+}
+
+// Load reads a file that should be source code. An error says why it is not, without the path.
+func (t *Tree) Load(file string) (*source.File, error) {
+	text, err := t.Read(file)
+	if pathError := new(fs.PathError); errors.As(err, &pathError) {
+		err = pathError.Err
+	}
+	if err == nil {
+		err = source.CheckText(text)
+	}
+	if err != nil {
+		return &source.File{Path: file}, err
+	}
+	return &source.File{Path: file, Text: text}, nil
+}
+
+// Has reports whether the listing has a file.
+func (l *Listing) Has(file string) bool {
+	_, ok := slices.BinarySearch(l.Files, file)
+	return ok
+}

@@ -1,0 +1,161 @@
+// Package source holds files as bytes, and what rules say about them: findings and edits.
+package source
+
+import (
+	"errors"
+	"fmt"
+	"sort"
+	"strings"
+	"sync"
+	"unicode/utf8"
+)
+
+// MaxSize is the largest file that is read as source, in bytes.
+const MaxSize = 64 << 20
+
+// ByteOrderMark may open a UTF-8 file. It takes no column.
+const ByteOrderMark = "\xef\xbb\xbf"
+
+// Span is a half-open range of byte offsets.
+type Span struct{ Start, End int }
+
+// Contains reports whether offset lies in s.
+func (s Span) Contains(offset int) bool { return s.Start <= offset && offset < s.End }
+
+// File is the bytes of one file, in whatever ASCII-compatible encoding it has.
+type File struct {
+	Path string // absolute and slash-separated
+	Text string
+
+	linesOnce  sync.Once
+	lineStarts []int32
+	charsOnce  sync.Once
+	charsAt    []int32 // characters before each block, so that a column on a huge line is cheap
+}
+
+// ErrTooLarge is the cause of refusing a file above MaxSize.
+var ErrTooLarge = fmt.Errorf("it is larger than the limit of %d MiB", MaxSize>>20)
+
+// CheckText returns why text cannot be read as source code, if it cannot.
+func CheckText(text string) error {
+	switch {
+	case strings.HasPrefix(text, "\xff\xfe"), strings.HasPrefix(text, "\xfe\xff"):
+		return errors.New("it is encoded as UTF-16, which HIP compilers do not read; save it as UTF-8")
+	case strings.IndexByte(text, 0) >= 0:
+		return errors.New("it has NUL bytes, so it is binary or UTF-16; if it is source code, save it as UTF-8")
+	}
+	return nil
+}
+
+// Slice returns the text of a span.
+func (f *File) Slice(s Span) string { return f.Text[s.Start:s.End] }
+
+// Newline returns the line end that the file uses first.
+func (f *File) Newline() string {
+	switch i := strings.IndexAny(f.Text, "\r\n"); {
+	case i < 0 || f.Text[i] == '\n':
+		return "\n"
+	case strings.HasPrefix(f.Text[i:], "\r\n"):
+		return "\r\n"
+	}
+	return "\r"
+}
+
+// Begin returns the offset of the first byte after a byte order mark.
+func (f *File) Begin() int { return len(f.Text) - len(strings.TrimPrefix(f.Text, ByteOrderMark)) }
+
+// Line returns the line of an offset, counted from 1. LF, CRLF and a lone CR each end a line.
+func (f *File) Line(offset int) int {
+	f.linesOnce.Do(f.indexLines)
+	return max(1, sort.Search(len(f.lineStarts), func(i int) bool { return int(f.lineStarts[i]) > offset }))
+}
+
+func (f *File) indexLines() {
+	text := f.Text
+	f.lineStarts = append(make([]int32, 0, len(text)/32+1), int32(f.Begin()))
+	if strings.Count(text, "\r") > strings.Count(text, "\r\n") {
+		text = strings.NewReplacer("\r\n", " \n", "\r", "\n").Replace(text)
+	}
+	for at := 0; ; {
+		length := strings.IndexByte(text[at:], '\n')
+		if length < 0 {
+			return
+		}
+		at += length + 1
+		f.lineStarts = append(f.lineStarts, int32(at))
+	}
+}
+
+// LineAt returns the line around an offset, without its line end.
+func (f *File) LineAt(offset int) Span {
+	line := f.Line(offset)
+	span := Span{int(f.lineStarts[line-1]), f.NextLine(offset)}
+	span.End = span.Start + len(strings.TrimRight(f.Slice(span), "\r\n"))
+	return span
+}
+
+// NextLine returns where the line after an offset starts, or the length of the file.
+func (f *File) NextLine(offset int) int {
+	if line := f.Line(offset); line < len(f.lineStarts) {
+		return int(f.lineStarts[line])
+	}
+	return len(f.Text)
+}
+
+const charBlock = 512
+
+// characters counts the Unicode code points in a span, by the bytes that can start one.
+func (f *File) characters(s Span) int {
+	if s.End-s.Start <= charBlock {
+		return utf8.RuneCountInString(f.Slice(s))
+	}
+	f.charsOnce.Do(func() {
+		f.charsAt = []int32{0}
+		for at := 0; at+charBlock <= len(f.Text); at += charBlock {
+			f.charsAt = append(f.charsAt, f.charsAt[at/charBlock]+int32(runeStarts(f.Text[at:at+charBlock])))
+		}
+	})
+	before := func(offset int) int {
+		return int(f.charsAt[offset/charBlock]) + runeStarts(f.Text[offset-offset%charBlock:offset])
+	}
+	return before(s.End) - before(s.Start)
+}
+
+func runeStarts(text string) (n int) {
+	for i := range len(text) {
+		if utf8.RuneStart(text[i]) {
+			n++
+		}
+	}
+	return n
+}
+
+// Place is a span as people are told of it. It stays valid without the file.
+// Lines and columns count from 1, columns in code points; the end column is exclusive.
+type Place struct {
+	Path               string
+	Line, Column       int
+	EndLine, EndColumn int
+	Excerpt            string // the first line, cut if it is very long
+	ExcerptColumn      int    // the column at which Excerpt starts
+}
+
+// Place locates a span.
+func (f *File) Place(s Span) Place {
+	const margin = 160
+	line, last := f.LineAt(s.Start), f.LineAt(s.End)
+	column := func(line Span, offset int) int { return 1 + f.characters(Span{line.Start, max(line.Start, offset)}) }
+	shown := Span{max(line.Start, s.Start-margin), max(line.Start, min(line.End, s.Start+margin))}
+	for shown.Start > line.Start && shown.Start < min(s.Start, shown.End) && !utf8.RuneStart(f.Text[shown.Start]) {
+		shown.Start++
+	}
+	for shown.End < line.End && shown.End > max(s.Start, shown.Start) && !utf8.RuneStart(f.Text[shown.End]) {
+		shown.End--
+	}
+	return Place{
+		Path: f.Path,
+		Line: f.Line(s.Start), Column: column(line, s.Start),
+		EndLine: f.Line(s.End), EndColumn: column(last, s.End),
+		Excerpt: strings.Clone(f.Slice(shown)), ExcerptColumn: column(line, shown.Start),
+	}
+}

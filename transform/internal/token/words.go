@@ -1,0 +1,67 @@
+package token
+
+import "hash/maphash"
+
+// wordIndex chains the uses of each distinct word, so that a rule finds its places without
+// a pass over the file. It is a hash table of its own because a Go map, built for every
+// file, would cost as much as tokenizing does.
+type wordIndex struct {
+	slots   []int32 // index into entries, plus one; the length is a power of two
+	entries []word
+}
+
+type word struct {
+	hash        uint32
+	first, last int32
+}
+
+var wordSeed = maphash.MakeSeed()
+
+// find returns the slot that holds text, or the empty one where it belongs.
+func (w *wordIndex) find(f *File, text string) (slot *int32, hash uint32) {
+	hash = uint32(maphash.String(wordSeed, text))
+	for at := hash; ; at++ {
+		slot = &w.slots[at&uint32(len(w.slots)-1)]
+		if *slot == 0 {
+			return slot, hash
+		}
+		if entry := w.entries[*slot-1]; entry.hash == hash && f.Text(int(entry.first)) == text {
+			return slot, hash
+		}
+	}
+}
+
+func (w *wordIndex) first(f *File, text string) int {
+	if slot, _ := w.find(f, text); *slot != 0 {
+		return int(w.entries[*slot-1].first)
+	}
+	return -1
+}
+
+// add indexes the file's newest token.
+func (w *wordIndex) add(f *File) {
+	i := int32(len(f.tokens) - 1)
+	slot, hash := w.find(f, f.Text(int(i)))
+	if *slot != 0 {
+		entry := &w.entries[*slot-1]
+		f.tokens[entry.last].link, entry.last = i, i
+		return
+	}
+	w.entries = append(w.entries, word{hash, i, i})
+	*slot = int32(len(w.entries))
+	if 2*len(w.entries) > len(w.slots) {
+		w.grow()
+	}
+}
+
+func (w *wordIndex) grow() {
+	w.slots = make([]int32, 4*len(w.slots))
+	mask := uint32(len(w.slots) - 1)
+	for n, entry := range w.entries {
+		at := entry.hash
+		for w.slots[at&mask] != 0 {
+			at++
+		}
+		w.slots[at&mask] = int32(n + 1)
+	}
+}

@@ -1,0 +1,45 @@
+package transform
+
+// Result is what [Check] or [Convert] found. Neither writes anything.
+type Result struct {
+	// Findings is sorted by path and position, and is never nil.
+	Findings []Finding `json:"findings"`
+	Summary  Summary   `json:"summary"`
+	// Changes is sorted by path. From Check it holds the files that have safe fixes.
+	// From Convert it holds every file of the converted tree, changed or not.
+	Changes []*Change `json:"-"`
+}
+
+// Summary says what a run covered and what it left out.
+type Summary struct {
+	Errors   int `json:"errors"`
+	Warnings int `json:"warnings"`
+
+	ROCm      string `json:"rocm"`      // the releases that were judged, as a range
+	Converter string `json:"converter"` // what the ROCm build was taken to run first
+
+	Sources     int    `json:"sources"`      // files that the ROCm build compiles
+	SourcesFrom string `json:"sources_from"` // how they were chosen, as a phrase: "the .hip files"
+	Headers     int    `json:"headers"`      // further files that they include
+	BuildFiles  int    `json:"build_files"`  // CMake, shell, Python and the like
+	Unreached   int    `json:"unreached"`    // C, C++ and CUDA files that no source reaches, which were not checked
+	Ignored     int    `json:"ignored"`      // files and folders left out because git ignores them
+	Unreadable  int    `json:"unreadable"`   // files and folders that the system refused to read; each has a finding
+
+	Suppressed int `json:"suppressed"` // findings that comments turned off
+	Known      int `json:"known"`      // findings left out because [CheckOptions.Since] has them too
+	// UnknownMacros are the macros of unknown value that hid the most code from Check.
+	UnknownMacros []UnknownMacro `json:"unknown_macros,omitempty"`
+
+	// The rest is set by Convert.
+	Changed    int    `json:"changed"`               // files whose content or name changes
+	Warp       string `json:"warp,omitempty"`        // "32" or "native"; empty if there is no warp code
+	WarpReason string `json:"warp_reason,omitempty"` // why, as a phrase
+	OldestROCm string `json:"oldest_rocm,omitempty"` // the oldest release that has every name in the result
+}
+
+// UnknownMacro is a macro that neither the project nor its configuration settles.
+type UnknownMacro struct {
+	Name  string `json:"name"`
+	Lines int    `json:"lines"` // how many it hid
+}
