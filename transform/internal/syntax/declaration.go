@@ -1,0 +1,211 @@
+package syntax
+
+import (
+	"strings"
+
+	sitter "github.com/smacker/go-tree-sitter"
+
+	"github.com/hipshift/hipshift/transform/internal/token"
+)
+
+// Form is how a name is declared.
+type Form uint8
+
+// The forms of declarations.
+const (
+	Definition Form = iota // of a variable, function, type or enumerator
+	Prototype              // a function without a body, or `struct S;`
+	Alias                  // typedef, using, or a namespace alias
+	Macro
+)
+
+// Declaration is a place that gives a name a meaning.
+type Declaration struct {
+	Form Form
+	// Local is the tokens that see a parameter or a local. It is empty for anything else.
+	Local token.Range
+	// Owner is the class, namespace or scoped enum that it belongs to; empty if it is global.
+	Owner string
+	// Type is the tokens of its type, or of what an alias names.
+	Type token.Range
+	// Value is its initializer, or a macro's replacement.
+	Value token.Range
+}
+
+// IsLocal reports whether only a part of this file sees the name.
+func (d Declaration) IsLocal() bool { return d.Local.Len() > 0 }
+
+var nothing = token.Range{First: 0, Last: -1}
+
+// Declaration returns the declaration whose name is the identifier at i, if it is one.
+func (f *File) Declaration(i int) (declaration Declaration, ok bool) {
+	if directive, inside := f.DirectiveOf(i); inside {
+		if directive.Name != "define" {
+			return Declaration{}, false
+		}
+		switch body, parameters := f.MacroBody(directive); {
+		case i == directive.First+2:
+			return Declaration{Form: Macro, Local: nothing, Type: nothing, Value: body}, true
+		case parameters.Contains(i):
+			return Declaration{Local: directive.Range, Type: nothing, Value: nothing}, true
+		}
+	}
+	if f.mayDeclare(i) {
+		f.parseAround(i, func(s snippet, leaf *sitter.Node) { declaration, ok = f.declaredBy(s, leaf, i) })
+	}
+	return declaration, ok
+}
+
+// mayDeclare rules out, by its neighbours, what cannot be a declared name. Few uses pass.
+func (f *File) mayDeclare(i int) bool {
+	if !f.Is(i+1, "(", "=", ";", ",", ")", "[", "{", ":", "}", ">") && f.Kind(i+1) != token.DirectiveEnd {
+		return false
+	}
+	outer := f.Outer(i)
+	switch before := f.Text(i - 1); before {
+	case "*", "&", "&&", ">", ">>":
+		return !f.Is(i-2, "(", ",") || f.Is(i+1, ")") && f.Is(i+2, "(")
+	case "using", "namespace", "typename":
+		return !f.Is(i-2, "using")
+	case "struct", "class", "union", "enum":
+		return f.Is(i+1, "{", ":", ";")
+	case "const":
+		return f.Is(i-2, "*")
+	case "}":
+		return f.Partner(i-1) >= 0 && f.continuesAfter(f.Partner(i-1))
+	case "{":
+		return f.Block(outer).Kind == Enum
+	case ",":
+		return outer < 0 || f.Is(outer, "{") && f.Block(outer).Kind != Initializer
+	default:
+		return f.Kind(i-1) == token.Identifier && !token.IsKeyword(before)
+	}
+}
+
+func (f *File) declaredBy(s snippet, node *sitter.Node, i int) (Declaration, bool) {
+	d := Declaration{Local: nothing, Type: nothing, Value: nothing}
+	parent := node.Parent()
+	function := parent != nil && parent.Type() == "function_declarator"
+	for ; parent != nil && strings.HasSuffix(parent.Type(), "_declarator"); node, parent = parent, parent.Parent() {
+		if isField(parent, node, "value", "size") {
+			return d, false
+		}
+		if parent.Type() == "init_declarator" {
+			d.Value = s.tokensOf(parent.ChildByFieldName("value"))
+		}
+	}
+	if parent == nil || isField(parent, node, "type", "value", "default_value", "right", "base") {
+		return d, false
+	}
+	d.Type = s.tokensOf(parent.ChildByFieldName("type"))
+	switch parent.Type() {
+	case "declaration", "field_declaration":
+		if function {
+			d.Form = Prototype
+		} else if value := parent.ChildByFieldName("default_value"); value != nil {
+			d.Value = s.tokensOf(value)
+		}
+	case "function_definition", "for_range_loop", "enumerator":
+	case "type_definition", "alias_declaration":
+		d.Form = Alias
+	case "namespace_alias_definition", "namespace_definition":
+		if !isField(parent, node, "name") {
+			return d, false
+		}
+	case "struct_specifier", "class_specifier", "union_specifier", "enum_specifier":
+		if f.Is(i+1, ";") {
+			d.Form = Prototype
+		}
+	case "parameter_declaration", "optional_parameter_declaration", "type_parameter_declaration":
+		return d, f.scopeParameter(&d, i)
+	default:
+		return d, false
+	}
+	f.scope(&d, i)
+	return d, true
+}
+
+func (f *File) scopeParameter(d *Declaration, i int) bool {
+	statement, _ := f.Statement(i)
+	d.Local = token.Range{First: i, Last: statement.Last}
+	// In a function, `T x(a & b);` makes an object, although it parses as a prototype.
+	return f.Function(i) < 0 || f.Find(d.Local, "{") >= 0
+}
+
+func (f *File) scope(d *Declaration, i int) {
+	for open := f.Outer(i); open >= 0; open = f.Outer(open) {
+		if !f.Is(open, "{") {
+			if f.Is(open-1, "for", "if", "while", "switch") {
+				statement, _ := f.Statement(i)
+				d.Local = token.Range{First: i, Last: statement.Last}
+				return
+			}
+			continue
+		}
+		switch block := f.Block(open); {
+		case block.Kind == Body:
+			d.Local = token.Range{First: i, Last: f.Inside(open).Last}
+			return
+		case block.Kind == Class && block.Name == "":
+			d.Local = f.Inside(open)
+			return
+		case block.Name != "":
+			d.Owner = block.Name
+			return
+		}
+	}
+	if f.InDirective(i) {
+		d.Local = token.Range{First: i, Last: f.bounds(i).Last}
+	}
+}
+
+// Sees reports whether the unqualified name at i can mean a member of owner: it is inside
+// that class or namespace, a method of it or a class derived from it, or a using names it.
+func (f *File) Sees(i int, owner string) bool {
+	if f.Qualifier(i) != "" {
+		return f.Qualifier(i) == owner
+	}
+	for open := f.Outer(i); open >= 0; open = f.Outer(open) {
+		if !f.Is(open, "{") {
+			continue
+		}
+		block := f.Block(open)
+		if at := f.Find(block.Head, owner); at >= 0 && (block.Kind != Body || f.Is(at+1, "::", "<") && f.Outer(at) == f.Outer(open)) {
+			return true
+		}
+	}
+	for using := range f.Uses("using") {
+		if using > i {
+			break
+		}
+		last := using + 1
+		for f.Kind(last+1) == token.Identifier || f.Is(last+1, "::") {
+			last++
+		}
+		if f.Is(using+1, "namespace") && f.Is(last, owner) || f.Text(last) == f.Text(i) && f.Qualifier(last) == owner {
+			return true
+		}
+	}
+	// A method's parameters and initializers come before its brace.
+	if statement, ok := f.Statement(i); ok && f.Function(i) < 0 {
+		at := f.Find(token.Range{First: statement.First, Last: i}, owner)
+		return at >= 0 && f.Is(at+1, "::")
+	}
+	return false
+}
+
+// DeclarationOf finds the nearest declaration, before token i and in its function, of the name at i.
+func (f *File) DeclarationOf(i int) (Declaration, bool) {
+	function := f.Function(i)
+	if function < 0 {
+		return Declaration{}, false
+	}
+	for at := i - 1; at >= max(f.Block(function).Head.First, i-4*longestStatement); at-- {
+		if f.Text(at) == f.Text(i) {
+			if d, ok := f.Declaration(at); ok && d.Local.Contains(i) {
+				return d, true
+			}
+		}
+	}
+	return Declaration{}, false
+}
