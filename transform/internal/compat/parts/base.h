@@ -14,6 +14,13 @@
 #define HIPSHIFT_DEVICE __device__ __forceinline__
 #define HIPSHIFT_HOST_DEVICE __host__ __device__ __forceinline__
 
+// First in a block: each floating-point operation in it is rounded by itself, never fused or reordered.
+#ifdef __clang__
+#define HIPSHIFT_EXACT_FP _Pragma("clang fp contract(off) reassociate(off)")
+#else
+#define HIPSHIFT_EXACT_FP
+#endif
+
 // A template, so that the original need not be declared unless it is called.
 #define HIPSHIFT_FORWARD_AS(space, name, original) \
   template <class... A> space auto name(A... a) -> decltype(original(a...)) { return original(a...); }
