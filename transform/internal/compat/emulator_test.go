@@ -2,33 +2,11 @@ package compat_test
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/hipshift/hipshift/transform/internal/compat"
 )
-
-// convert turns a CUDA fixture into HIP that includes the header from its own folder.
-func convert(t *testing.T, cuda string, w compat.Width) string {
-	t.Helper()
-	includes := "#include <hip/hip_cooperative_groups.h>\n#include \"" + compat.FileName + "\"\n"
-	return includes + regexp.MustCompile(`#include <.*>|\w+`).ReplaceAllStringFunc(cuda, func(word string) string {
-		helper, replaced := compat.Replacement(word)
-		switch {
-		case replaced:
-			return helper.Name
-		case strings.HasPrefix(word, "#"):
-			return ""
-		case word == "cooperative_groups":
-			return "hipshift::cooperative_groups"
-		case word == "warpSize" && w == compat.Warp32:
-			return "hipshift::warp_size"
-		}
-		return word
-	})
-}
 
 // withConverted returns a folder with the header and the converted fixture, under the fixture's name.
 func withConverted(t *testing.T, fixture string, w compat.Width) string {

@@ -21,9 +21,11 @@
 #define HIPSHIFT_EXACT_FP
 #endif
 
-// A template, so that the original need not be declared unless it is called.
+// Templates, so that the original need not be declared unless it is called; two, since a helper may have its name.
+#define HIPSHIFT_CALL(space, name, callee) \
+  template <class... A> space auto name(A... a) -> decltype(callee(a...)) { return callee(a...); }
 #define HIPSHIFT_FORWARD_AS(space, name, original) \
-  template <class... A> space auto name(A... a) -> decltype(original(a...)) { return original(a...); }
+  HIPSHIFT_CALL(space, original_##name, original) HIPSHIFT_CALL(space, name, original_##name)
 #define HIPSHIFT_FORWARD(name, original) HIPSHIFT_FORWARD_AS(HIPSHIFT_DEVICE, name, original)
 #define HIPSHIFT_FORWARD_HD(name, original) HIPSHIFT_FORWARD_AS(HIPSHIFT_HOST_DEVICE, name, original)
 
