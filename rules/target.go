@@ -1,6 +1,10 @@
 package rules
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
 
 // Target is a processor that the AMDGPU back end compiles for, such as gfx942.
 type Target struct {
@@ -8,6 +12,7 @@ type Target struct {
 	// Lifetime is the releases whose compiler knows it. Without Since, no release is known to.
 	Lifetime
 	SinceOrEarlier  bool     `toml:"since_or_earlier"` // Since is only the oldest release that was checked
+	AbsentIn        Version  `toml:"absent_in"`        // with SinceOrEarlier, the newest release known to lack it
 	Family          string   `toml:"family"`
 	Products        string   `toml:"products"`
 	Wavefront       int      `toml:"wavefront"` // lanes
@@ -28,3 +33,79 @@ func (s *Set) Target(name string) (Target, bool) {
 
 // TargetNames returns the name of every known target, sorted as text.
 func (s *Set) TargetNames() []string { return slices.Sorted(s.targets.keys()) }
+
+// Targets returns every known target, oldest generation first, with a generation's generic targets last.
+func (s *Set) Targets() []Target {
+	var all []Target
+	for name := range s.targets.keys() {
+		target, _ := s.Target(name)
+		all = append(all, target)
+	}
+	slices.SortFunc(all, func(a, b Target) int {
+		first, second := a.generation(), b.generation()
+		return cmp.Or(len(first)-len(second), cmp.Compare(first, second),
+			strings.Count(a.Name, "generic")-strings.Count(b.Name, "generic"), cmp.Compare(a.Name, b.Name))
+	})
+	return all
+}
+
+// generation is gfx9 for gfx90a and for gfx9-4-generic.
+func (t Target) generation() string {
+	if generation, _, generic := strings.Cut(t.Name, "-"); generic {
+		return generation
+	}
+	return t.Name[:len(t.Name)-2]
+}
+
+// IsGeneric reports whether code for t runs on several processors.
+func (t Target) IsGeneric() bool { return strings.HasSuffix(t.Name, "-generic") }
+
+// CompilesOn reports whether release v is known to compile for t.
+func (t Target) CompilesOn(v Version) bool { return t.Since != 0 && t.Includes(v) }
+
+// TooNewFor reports whether release v is known to be older than t.
+// Where the first release with t is uncertain, neither this nor CompilesOn holds.
+func (t Target) TooNewFor(v Version) bool {
+	if t.SinceOrEarlier {
+		return v <= t.AbsentIn
+	}
+	return v < t.Since
+}
+
+// RemovedFrom reports whether release v no longer has t.
+func (t Target) RemovedFrom(v Version) bool { return t.Removed != 0 && v >= t.Removed }
+
+// SupportedOn reports whether AMD is known to support t in release v.
+func (t Target) SupportedOn(v Version) bool {
+	const patches = 100 // SupportedLast includes its patch releases
+	return t.SupportedSince != 0 && v >= t.SupportedSince && (t.SupportedLast == 0 || v/patches <= t.SupportedLast/patches)
+}
+
+// TargetsOfProduct returns the targets of a GPU, named as "MI300X" or "Radeon RX 7900 XTX".
+func (s *Set) TargetsOfProduct(product string) []Target {
+	wanted := strings.TrimPrefix(modelName(product), "rx")
+	return slices.DeleteFunc(s.Targets(), func(t Target) bool { return wanted == "" || !slices.Contains(t.models(), wanted) })
+}
+
+// models spells out Products, in which "RX 7900 GRE, XT" stands for two models.
+func (t Target) models() (models []string) {
+	number := ""
+	for _, product := range strings.FieldsFunc(t.Products, func(r rune) bool { return strings.ContainsRune(",;()", r) }) {
+		model := modelName(product)
+		if last := strings.LastIndexAny(model, "0123456789"); last >= 0 {
+			number = model[:last+1]
+		} else if len(model) <= len("xtx") {
+			model = number + model
+		}
+		models = append(models, model)
+	}
+	return models
+}
+
+// modelName drops the brands, which people leave out, and the spaces, which they place freely.
+func modelName(product string) string {
+	words := strings.FieldsFunc(strings.ToLower(product), func(r rune) bool { return r == ' ' || r == '-' })
+	return strings.Join(slices.DeleteFunc(words, func(word string) bool {
+		return slices.Contains([]string{"amd", "instinct", "radeon", "rx", "pro", "ai", "apu", "apus", "igpu"}, word)
+	}), "")
+}

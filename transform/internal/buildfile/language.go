@@ -1,0 +1,52 @@
+package buildfile
+
+import (
+	"path"
+	"strings"
+)
+
+// language is the syntax of a build file.
+type language uint8
+
+const (
+	notBuildFile language = iota
+	cmakeLanguage
+	makeLanguage
+	shellLanguage
+	dockerLanguage
+	yamlLanguage
+	pythonLanguage
+)
+
+// Matches reports whether a file's name is that of a build file.
+func Matches(file string) bool { return languageOf(file) != notBuildFile }
+
+func languageOf(file string) language {
+	name := strings.ToLower(path.Base(file))
+	extension := path.Ext(name)
+	switch extension {
+	case ".py":
+		return pythonLanguage
+	case ".sh", ".bash":
+		return shellLanguage
+	case ".cmake":
+		return cmakeLanguage
+	case ".mk":
+		return makeLanguage
+	case ".yml", ".yaml":
+		return yamlLanguage
+	case ".dockerfile", ".containerfile":
+		return dockerLanguage
+	case ".md", ".rst", ".j2", ".jinja", ".patch", ".diff", ".orig", ".dockerignore":
+		return notBuildFile // about a Makefile or a Dockerfile, and named after it
+	}
+	switch stem, _, _ := strings.Cut(strings.NewReplacer("-", ".", "_", ".").Replace(name), "."); {
+	case name == "cmakelists.txt":
+		return cmakeLanguage
+	case stem == "makefile", stem == "gnumakefile":
+		return makeLanguage
+	case stem == "dockerfile", stem == "containerfile":
+		return dockerLanguage
+	}
+	return notBuildFile
+}
