@@ -15,13 +15,11 @@ func convert(t *testing.T, cuda string, w compat.Width) string {
 		return "#include <hip/hip_runtime.h>\n#include <hip/" + header + ">\n#include \"" + compat.FileName + "\""
 	}
 	renamed := map[string]string{
-		"#include <cuda_runtime.h>":              include("hip_runtime.h"),
-		"#include <cuda_fp16.h>":                 include("hip_fp16.h"),
-		"#include <cuda_bf16.h>":                 include("hip_bf16.h"),
-		"#include <cooperative_groups.h>":        include("hip_cooperative_groups.h"),
-		"#include <cooperative_groups/reduce.h>": "",
-		"#include <cooperative_groups/scan.h>":   "",
-		"cooperative_groups":                     "hipshift::cooperative_groups",
+		"#include <cuda_runtime.h>":       include("hip_runtime.h"),
+		"#include <cuda_fp16.h>":          include("hip_fp16.h"),
+		"#include <cuda_bf16.h>":          include("hip_bf16.h"),
+		"#include <cooperative_groups.h>": include("hip_cooperative_groups.h"),
+		"cooperative_groups":              "hipshift::cooperative_groups",
 	}
 	if w == compat.Warp32 {
 		renamed["warpSize"] = "hipshift::warp_size"
@@ -29,6 +27,9 @@ func convert(t *testing.T, cuda string, w compat.Width) string {
 	return regexp.MustCompile(`#include <.*>|\w+`).ReplaceAllStringFunc(cuda, func(word string) string {
 		if helper, ok := compat.Replacement(word); ok {
 			return helper.Name
+		}
+		if strings.HasPrefix(word, "#include <cooperative_groups/") {
+			return ""
 		}
 		if hip, ok := renamed[word]; ok {
 			return hip

@@ -6,9 +6,16 @@ namespace hipshift {
 // What is atomic for the device is atomic for a block.
 #define HIPSHIFT_BLOCK(name) \
   template <class T> HIPSHIFT_DEVICE T name##_block(T* p, detail::converted<T> value) { return name(p, value); }
-HIPSHIFT_BLOCK(atomicAdd) HIPSHIFT_BLOCK(atomicSub) HIPSHIFT_BLOCK(atomicExch) HIPSHIFT_BLOCK(atomicMin)
-HIPSHIFT_BLOCK(atomicMax) HIPSHIFT_BLOCK(atomicInc) HIPSHIFT_BLOCK(atomicDec) HIPSHIFT_BLOCK(atomicAnd)
-HIPSHIFT_BLOCK(atomicOr) HIPSHIFT_BLOCK(atomicXor)
+HIPSHIFT_BLOCK(atomicAdd)
+HIPSHIFT_BLOCK(atomicSub)
+HIPSHIFT_BLOCK(atomicExch)
+HIPSHIFT_BLOCK(atomicMin)
+HIPSHIFT_BLOCK(atomicMax)
+HIPSHIFT_BLOCK(atomicInc)
+HIPSHIFT_BLOCK(atomicDec)
+HIPSHIFT_BLOCK(atomicAnd)
+HIPSHIFT_BLOCK(atomicOr)
+HIPSHIFT_BLOCK(atomicXor)
 #undef HIPSHIFT_BLOCK
 template <class T> HIPSHIFT_DEVICE T atomicCAS_block(T* p, detail::converted<T> expected, detail::converted<T> value) {
   return atomicCAS(p, expected, value);

@@ -23,9 +23,10 @@
 
 // Templates, so that the original need not be declared unless it is called; two, since a helper may have its name.
 #define HIPSHIFT_CALL(space, name, callee) \
-  template <class... A> space auto name(A... a) -> decltype(callee(a...)) { return callee(a...); }
+  template <class... Args> space auto name(Args... a) -> decltype(callee(a...)) { return callee(a...); }
 #define HIPSHIFT_FORWARD_AS(space, name, original) \
-  HIPSHIFT_CALL(space, original_##name, original) HIPSHIFT_CALL(space, name, original_##name)
+  HIPSHIFT_CALL(space, original_##name, original)  \
+  HIPSHIFT_CALL(space, name, original_##name)
 #define HIPSHIFT_FORWARD(name, original) HIPSHIFT_FORWARD_AS(HIPSHIFT_DEVICE, name, original)
 #define HIPSHIFT_FORWARD_HD(name, original) HIPSHIFT_FORWARD_AS(HIPSHIFT_HOST_DEVICE, name, original)
 
@@ -40,10 +41,11 @@ namespace detail {
 // Keeps a parameter out of deduction, so that its argument converts as it does for CUDA's overloads.
 template <class T> using converted = typename std::enable_if<true, T>::type;
 
-template <class T> using is_half = std::integral_constant<bool,
-    std::is_same<T, __half>::value || std::is_same<T, __half2>::value>;
-template <class T> using is_half_or_bfloat = std::integral_constant<bool,
-    is_half<T>::value || std::is_same<T, __hip_bfloat16>::value || std::is_same<T, __hip_bfloat162>::value>;
+template <class T>
+using is_half = std::integral_constant<bool, std::is_same<T, __half>::value || std::is_same<T, __half2>::value>;
+template <class T>
+using is_half_or_bfloat = std::integral_constant<bool, is_half<T>::value || std::is_same<T, __hip_bfloat16>::value ||
+                                                           std::is_same<T, __hip_bfloat162>::value>;
 
 enum class rounding { rn, rz, ru, rd };  // to nearest even, toward zero, up, down
 

@@ -3,24 +3,25 @@
 #define HIPSHIFT_PART_BFLOAT
 namespace hipshift {
 #ifndef __HIP_PLATFORM_NVIDIA__
-#define HIPSHIFT_FROM_BFLOAT(name, T, mode)                                                                      \
-  HIPSHIFT_HOST_DEVICE T bfloat162##name##_##mode(__hip_bfloat16 x) {                                            \
-    return detail::to_integer<T>(detail::from_bfloat_bits(detail::bit_cast<unsigned short>(x)), detail::rounding::mode); \
+#define HIPSHIFT_FROM_BFLOAT(name, T, mode)                                                     \
+  HIPSHIFT_HOST_DEVICE T bfloat162##name##_##mode(__hip_bfloat16 x) {                           \
+    return detail::to_integer<T>(detail::from_bfloat_bits(detail::bit_cast<unsigned short>(x)), \
+                                 detail::rounding::mode);                                       \
   }
-#define HIPSHIFT_BFLOAT_INTEGER(name, T, Wide, mode)                              \
-  HIPSHIFT_FROM_BFLOAT(name, T, mode)                                             \
-  HIPSHIFT_HOST_DEVICE __hip_bfloat16 name##2bfloat16_##mode(T x) {               \
-    return float2bfloat16_##mode(detail::round_to_odd(static_cast<Wide>(x)));     \
+#define HIPSHIFT_BFLOAT_INTEGER(name, T, Wide, mode)                          \
+  HIPSHIFT_FROM_BFLOAT(name, T, mode)                                         \
+  HIPSHIFT_HOST_DEVICE __hip_bfloat16 name##2bfloat16_##mode(T x) {           \
+    return float2bfloat16_##mode(detail::round_to_odd(static_cast<Wide>(x))); \
   }
-#define HIPSHIFT_BFLOAT(mode)                                                                     \
-  HIPSHIFT_HOST_DEVICE __hip_bfloat16 float2bfloat16_##mode(float x) {                            \
-    return detail::bit_cast<__hip_bfloat16>(detail::to_bfloat_bits(x, detail::rounding::mode));   \
-  }                                                                                               \
-  HIPSHIFT_BFLOAT_INTEGER(short, short, double, mode)                                             \
-  HIPSHIFT_BFLOAT_INTEGER(ushort, unsigned short, double, mode)                                   \
-  HIPSHIFT_BFLOAT_INTEGER(int, int, double, mode)                                                 \
-  HIPSHIFT_BFLOAT_INTEGER(uint, unsigned, double, mode)                                           \
-  HIPSHIFT_BFLOAT_INTEGER(ll, long long, long long, mode)                                         \
+#define HIPSHIFT_BFLOAT(mode)                                                                   \
+  HIPSHIFT_HOST_DEVICE __hip_bfloat16 float2bfloat16_##mode(float x) {                          \
+    return detail::bit_cast<__hip_bfloat16>(detail::to_bfloat_bits(x, detail::rounding::mode)); \
+  }                                                                                             \
+  HIPSHIFT_BFLOAT_INTEGER(short, short, double, mode)                                           \
+  HIPSHIFT_BFLOAT_INTEGER(ushort, unsigned short, double, mode)                                 \
+  HIPSHIFT_BFLOAT_INTEGER(int, int, double, mode)                                               \
+  HIPSHIFT_BFLOAT_INTEGER(uint, unsigned, double, mode)                                         \
+  HIPSHIFT_BFLOAT_INTEGER(ll, long long, long long, mode)                                       \
   HIPSHIFT_BFLOAT_INTEGER(ull, unsigned long long, unsigned long long, mode)
 HIPSHIFT_BFLOAT(rn)
 HIPSHIFT_BFLOAT(rz)
@@ -32,7 +33,9 @@ HIPSHIFT_FROM_BFLOAT(uchar, unsigned char, rz)
 #undef HIPSHIFT_BFLOAT_INTEGER
 #undef HIPSHIFT_BFLOAT
 
-HIPSHIFT_HOST_DEVICE __hip_bfloat162 make_bfloat162(__hip_bfloat16 x, __hip_bfloat16 y) { return __hip_bfloat162{x, y}; }
+HIPSHIFT_HOST_DEVICE __hip_bfloat162 make_bfloat162(__hip_bfloat16 x, __hip_bfloat16 y) {
+  return __hip_bfloat162{x, y};
+}
 HIPSHIFT_HOST_DEVICE __hip_bfloat162 floats2bfloat162_rn(float x, float y) {
   return hipshift::make_bfloat162(float2bfloat16_rn(x), float2bfloat16_rn(y));
 }

@@ -35,7 +35,8 @@ HIPSHIFT_DEVICE int bfe_s32(int word, unsigned position, unsigned length) {
 HIPSHIFT_DEVICE unsigned bfi_b32(unsigned field, unsigned word, unsigned position, unsigned length) {
   return detail::insert_field(field, word, position, length);
 }
-HIPSHIFT_DEVICE unsigned long long bfi_b64(unsigned long long field, unsigned long long word, unsigned position, unsigned length) {
+HIPSHIFT_DEVICE unsigned long long bfi_b64(unsigned long long field, unsigned long long word, unsigned position,
+                                           unsigned length) {
   return detail::insert_field(field, word, position, length);
 }
 // The position of the highest set bit, or 0xffffffff if there is none.

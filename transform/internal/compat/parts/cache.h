@@ -6,7 +6,8 @@ namespace hipshift {
 namespace detail {
 // A value as the widest words that its alignment allows.
 template <class T> struct words_of {
-  template <unsigned Bytes, class Word, class Else> using from = typename std::conditional<alignof(T) >= Bytes, Word, Else>::type;
+  template <unsigned Bytes, class Word, class Else>
+  using from = typename std::conditional<alignof(T) >= Bytes, Word, Else>::type;
   using word = from<8, unsigned long long, from<4, unsigned, from<2, unsigned short, unsigned char>>>;
   word words[sizeof(T) / sizeof(word)];
 };

@@ -48,8 +48,8 @@ template <class T> HIPSHIFT_DEVICE mask_t match_all_sync(detail::mask_argument m
   return *same ? members : 0;
 }
 
-#define HIPSHIFT_REDUCE(name, T, result)                                      \
-  HIPSHIFT_DEVICE T name(detail::mask_argument mask, T value) {               \
+#define HIPSHIFT_REDUCE(name, T, result)                                            \
+  HIPSHIFT_DEVICE T name(detail::mask_argument mask, T value) {                     \
     return detail::reduce_lanes(mask, value, [](T a, T b) -> T { return result; }); \
   }
 HIPSHIFT_REDUCE(reduce_add_sync, unsigned, a + b)

@@ -7,7 +7,8 @@ namespace hipshift {
 
 // CUDA promises between zero and twice the time, and at most a millisecond. One sleep is up to 64 clock cycles.
 HIPSHIFT_DEVICE void nanosleep(unsigned nanoseconds) {
-  for (unsigned sleeps = (nanoseconds < 1000000 ? nanoseconds : 1000000) / 64; sleeps; --sleeps) __builtin_amdgcn_s_sleep(1);
+  for (unsigned sleeps = (nanoseconds < 1000000 ? nanoseconds : 1000000) / 64; sleeps; --sleeps)
+    __builtin_amdgcn_s_sleep(1);
 }
 #else
 // @forwards

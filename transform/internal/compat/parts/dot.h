@@ -5,9 +5,9 @@ namespace hipshift {
 #if HIPSHIFT_AMD_KERNELS
 namespace detail {
 // Multiplies each element of a by one of b, starting at b's element `first`.
-template <class A, class B> HIPSHIFT_DEVICE unsigned dot(unsigned a, unsigned b, unsigned sum, unsigned first) {
-  for (unsigned i = 0; i < 4 / sizeof(A); ++i) {
-    sum += static_cast<A>(a >> 8 * sizeof(A) * i) * static_cast<B>(b >> 8 * (first + i));
+template <class Left, class Right> HIPSHIFT_DEVICE unsigned dot(unsigned a, unsigned b, unsigned sum, unsigned first) {
+  for (unsigned i = 0; i < 4 / sizeof(Left); ++i) {
+    sum += static_cast<Left>(a >> 8 * sizeof(Left) * i) * static_cast<Right>(b >> 8 * (first + i));
   }
   return sum;
 }
@@ -28,9 +28,11 @@ template <> HIPSHIFT_DEVICE unsigned dot<signed char, signed char>(unsigned a, u
 #endif
 }  // namespace detail
 
-#define HIPSHIFT_DOT(name, Sum, A, B, VectorA, VectorB, first)                                        \
-  HIPSHIFT_DEVICE Sum name(Sum a, Sum b, Sum c) { return detail::dot<A, B>(a, b, c, first); }         \
-  HIPSHIFT_DEVICE Sum name(VectorA a, VectorB b, Sum c) { return name(detail::bit_cast<Sum>(a), detail::bit_cast<Sum>(b), c); }
+#define HIPSHIFT_DOT(name, Sum, Left, Right, VectorA, VectorB, first)                                \
+  HIPSHIFT_DEVICE Sum name(Sum a, Sum b, Sum c) { return detail::dot<Left, Right>(a, b, c, first); } \
+  HIPSHIFT_DEVICE Sum name(VectorA a, VectorB b, Sum c) {                                            \
+    return name(detail::bit_cast<Sum>(a), detail::bit_cast<Sum>(b), c);                              \
+  }
 HIPSHIFT_DOT(dp4a, int, signed char, signed char, char4, char4, 0)
 HIPSHIFT_DOT(dp4a, unsigned, unsigned char, unsigned char, uchar4, uchar4, 0)
 HIPSHIFT_DOT(dp2a_lo, int, short, signed char, short2, char4, 0)

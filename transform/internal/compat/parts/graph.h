@@ -20,7 +20,8 @@ template <class Query> hipError_t list_edges(hipGraphEdgeData* edges, const size
 
 inline hipError_t graph_add_node(hipGraphNode_t* node, hipGraph_t graph, const hipGraphNode_t* dependencies,
                                  const hipGraphEdgeData* edges, size_t count, hipGraphNodeParams* params) {
-  return detail::default_edges(edges, count) ? hipGraphAddNode(node, graph, dependencies, count, params) : hipErrorNotSupported;
+  return detail::default_edges(edges, count) ? hipGraphAddNode(node, graph, dependencies, count, params)
+                                             : hipErrorNotSupported;
 }
 inline hipError_t graph_add_dependencies(hipGraph_t graph, const hipGraphNode_t* from, const hipGraphNode_t* to,
                                          const hipGraphEdgeData* edges, size_t count) {
@@ -28,30 +29,35 @@ inline hipError_t graph_add_dependencies(hipGraph_t graph, const hipGraphNode_t*
 }
 inline hipError_t graph_remove_dependencies(hipGraph_t graph, const hipGraphNode_t* from, const hipGraphNode_t* to,
                                             const hipGraphEdgeData* edges, size_t count) {
-  return detail::default_edges(edges, count) ? hipGraphRemoveDependencies(graph, from, to, count) : hipErrorNotSupported;
+  return detail::default_edges(edges, count) ? hipGraphRemoveDependencies(graph, from, to, count)
+                                             : hipErrorNotSupported;
 }
-inline hipError_t graph_get_edges(hipGraph_t graph, hipGraphNode_t* from, hipGraphNode_t* to, hipGraphEdgeData* edges, size_t* count) {
+inline hipError_t graph_get_edges(hipGraph_t graph, hipGraphNode_t* from, hipGraphNode_t* to, hipGraphEdgeData* edges,
+                                  size_t* count) {
   return detail::list_edges(edges, count, [=] { return hipGraphGetEdges(graph, from, to, count); });
 }
-inline hipError_t graph_node_get_dependencies(hipGraphNode_t node, hipGraphNode_t* nodes, hipGraphEdgeData* edges, size_t* count) {
+inline hipError_t graph_node_get_dependencies(hipGraphNode_t node, hipGraphNode_t* nodes, hipGraphEdgeData* edges,
+                                              size_t* count) {
   return detail::list_edges(edges, count, [=] { return hipGraphNodeGetDependencies(node, nodes, count); });
 }
-inline hipError_t graph_node_get_dependent_nodes(hipGraphNode_t node, hipGraphNode_t* nodes, hipGraphEdgeData* edges, size_t* count) {
+inline hipError_t graph_node_get_dependent_nodes(hipGraphNode_t node, hipGraphNode_t* nodes, hipGraphEdgeData* edges,
+                                                 size_t* count) {
   return detail::list_edges(edges, count, [=] { return hipGraphNodeGetDependentNodes(node, nodes, count); });
 }
 
 // CUDA 12's form, then CUDA 13's.
-inline hipError_t stream_get_capture_info(hipStream_t stream, hipStreamCaptureStatus* status, unsigned long long* id = nullptr,
-                                          hipGraph_t* graph = nullptr, const hipGraphNode_t** dependencies = nullptr,
-                                          size_t* count = nullptr) {
+inline hipError_t stream_get_capture_info(hipStream_t stream, hipStreamCaptureStatus* status,
+                                          unsigned long long* id = nullptr, hipGraph_t* graph = nullptr,
+                                          const hipGraphNode_t** dependencies = nullptr, size_t* count = nullptr) {
   return hipStreamGetCaptureInfo_v2(stream, status, id, graph, dependencies, count);
 }
-inline hipError_t stream_get_capture_info(hipStream_t stream, hipStreamCaptureStatus* status, unsigned long long* id, hipGraph_t* graph,
-                                          const hipGraphNode_t** dependencies, const hipGraphEdgeData** edges, size_t* count) {
+inline hipError_t stream_get_capture_info(hipStream_t stream, hipStreamCaptureStatus* status, unsigned long long* id,
+                                          hipGraph_t* graph, const hipGraphNode_t** dependencies,
+                                          const hipGraphEdgeData** edges, size_t* count) {
   return edges ? hipErrorNotSupported : stream_get_capture_info(stream, status, id, graph, dependencies, count);
 }
-inline hipError_t stream_update_capture_dependencies(hipStream_t stream, hipGraphNode_t* dependencies, const hipGraphEdgeData* edges,
-                                                     size_t count, unsigned flags = 0) {
+inline hipError_t stream_update_capture_dependencies(hipStream_t stream, hipGraphNode_t* dependencies,
+                                                     const hipGraphEdgeData* edges, size_t count, unsigned flags = 0) {
   return detail::default_edges(edges, count) ? hipStreamUpdateCaptureDependencies(stream, dependencies, count, flags)
                                              : hipErrorNotSupported;
 }

@@ -1,12 +1,13 @@
-// Arithmetic and comparisons for half, bfloat16 and their pairs. They work on the bits, so neither type's header is needed.
+// Arithmetic and comparisons for half, bfloat16 and their pairs. They work on the bits, so need neither header.
 #if defined(__cplusplus) && !defined(HIPSHIFT_PART_HALF_MATH)
 #define HIPSHIFT_PART_HALF_MATH
 namespace hipshift {
 #if HIPSHIFT_AMD_KERNELS
 namespace detail {
 // The type that CUDA's overloads choose: the other argument converts to the one that is a half or a bfloat16.
-template <class A, class B> using half_of = typename std::enable_if<is_half_or_bfloat<A>::value || is_half_or_bfloat<B>::value,
-    typename std::conditional<is_half_or_bfloat<A>::value, A, B>::type>::type;
+template <class Ta, class Tb>
+using half_of = typename std::enable_if<is_half_or_bfloat<Ta>::value || is_half_or_bfloat<Tb>::value,
+                                        typename std::conditional<is_half_or_bfloat<Ta>::value, Ta, Tb>::type>::type;
 
 template <class T> struct halves {
   unsigned short bits[sizeof(T) / 2];
@@ -16,7 +17,9 @@ template <class T> struct halves {
   }
   // A float has over twice the digits, so a sum or a product rounded through it is rounded correctly.
   HIPSHIFT_DEVICE void set(unsigned i, float x) {
-    bits[i] = x != x ? 0x7fff : is_half<T>::value ? bit_cast<unsigned short>(static_cast<_Float16>(x)) : to_bfloat_bits(x, rounding::rn);
+    bits[i] = x != x              ? 0x7fff
+              : is_half<T>::value ? bit_cast<unsigned short>(static_cast<_Float16>(x))
+                                  : to_bfloat_bits(x, rounding::rn);
   }
 };
 
@@ -36,34 +39,46 @@ template <class T> HIPSHIFT_DEVICE T relu(T a) {
 HIPSHIFT_DEVICE bool precedes(float x, float y) { return x < y || (x == y && bit_cast<int>(x) < bit_cast<int>(y)); }
 }  // namespace detail
 
-#define HIPSHIFT_HALF_OP(name, result)                                                                              \
-  template <class A, class B> HIPSHIFT_DEVICE detail::half_of<A, B> name(A a, B b) {                                \
-    return detail::each_half<detail::half_of<A, B>>(a, b, [](float x, float y) { HIPSHIFT_EXACT_FP return result; }); \
+#define HIPSHIFT_HALF_OP(name, result)                                                     \
+  template <class Ta, class Tb> HIPSHIFT_DEVICE detail::half_of<Ta, Tb> name(Ta a, Tb b) { \
+    return detail::each_half<detail::half_of<Ta, Tb>>(a, b, [](float x, float y) {         \
+      HIPSHIFT_EXACT_FP                                                                    \
+      return result;                                                                       \
+    });                                                                                    \
   }
-HIPSHIFT_HALF_OP(hadd_rn, x + y) HIPSHIFT_HALF_OP(hadd2_rn, x + y)
-HIPSHIFT_HALF_OP(hsub_rn, x - y) HIPSHIFT_HALF_OP(hsub2_rn, x - y)
-HIPSHIFT_HALF_OP(hmul_rn, x * y) HIPSHIFT_HALF_OP(hmul2_rn, x * y)
+HIPSHIFT_HALF_OP(hadd_rn, x + y)
+HIPSHIFT_HALF_OP(hadd2_rn, x + y)
+HIPSHIFT_HALF_OP(hsub_rn, x - y)
+HIPSHIFT_HALF_OP(hsub2_rn, x - y)
+HIPSHIFT_HALF_OP(hmul_rn, x * y)
+HIPSHIFT_HALF_OP(hmul2_rn, x * y)
 HIPSHIFT_HALF_OP(hmax2, x != x || detail::precedes(x, y) ? y : x)
 HIPSHIFT_HALF_OP(hmin2, x != x || detail::precedes(y, x) ? y : x)
 HIPSHIFT_HALF_OP(hmax2_nan, y != y || detail::precedes(x, y) ? y : x)
 HIPSHIFT_HALF_OP(hmin2_nan, y != y || detail::precedes(y, x) ? y : x)
 #undef HIPSHIFT_HALF_OP
 
-#define HIPSHIFT_HALF_TEST(name, test)                                                                        \
-  template <class A, class B> HIPSHIFT_DEVICE unsigned name##2_mask(A a, B b) {                               \
-    return detail::test_halves<detail::half_of<A, B>>(a, b, [](float x, float y) { return test; });           \
+#define HIPSHIFT_HALF_TEST(name, test)                                                                \
+  template <class Ta, class Tb> HIPSHIFT_DEVICE unsigned name##2_mask(Ta a, Tb b) {                   \
+    return detail::test_halves<detail::half_of<Ta, Tb>>(a, b, [](float x, float y) { return test; }); \
   }
-#define HIPSHIFT_HALF_TESTS(name, test) HIPSHIFT_HALF_TEST(name, test) HIPSHIFT_HALF_TEST(name##u, x != x || y != y || (test))
-HIPSHIFT_HALF_TESTS(heq, x == y) HIPSHIFT_HALF_TESTS(hne, x < y || x > y)
-HIPSHIFT_HALF_TESTS(hlt, x < y) HIPSHIFT_HALF_TESTS(hle, x <= y)
-HIPSHIFT_HALF_TESTS(hgt, x > y) HIPSHIFT_HALF_TESTS(hge, x >= y)
+#define HIPSHIFT_HALF_TESTS(name, test) \
+  HIPSHIFT_HALF_TEST(name, test)        \
+  HIPSHIFT_HALF_TEST(name##u, x != x || y != y || (test))
+HIPSHIFT_HALF_TESTS(heq, x == y)
+HIPSHIFT_HALF_TESTS(hne, x < y || x > y)
+HIPSHIFT_HALF_TESTS(hlt, x < y)
+HIPSHIFT_HALF_TESTS(hle, x <= y)
+HIPSHIFT_HALF_TESTS(hgt, x > y)
+HIPSHIFT_HALF_TESTS(hge, x >= y)
 #undef HIPSHIFT_HALF_TEST
 #undef HIPSHIFT_HALF_TESTS
 
-template <class A, class B, class C> HIPSHIFT_DEVICE auto hfma_relu(A a, B b, C c) -> decltype(__hfma(a, b, c)) {
+template <class Ta, class Tb, class Tc> HIPSHIFT_DEVICE auto hfma_relu(Ta a, Tb b, Tc c) -> decltype(__hfma(a, b, c)) {
   return detail::relu(__hfma(a, b, c));
 }
-template <class A, class B, class C> HIPSHIFT_DEVICE auto hfma2_relu(A a, B b, C c) -> decltype(__hfma2(a, b, c)) {
+template <class Ta, class Tb, class Tc>
+HIPSHIFT_DEVICE auto hfma2_relu(Ta a, Tb b, Tc c) -> decltype(__hfma2(a, b, c)) {
   return detail::relu(__hfma2(a, b, c));
 }
 #else

@@ -3,8 +3,8 @@
 #define HIPSHIFT_PART_INTEGER
 namespace hipshift {
 #if HIPSHIFT_AMD_KERNELS
-#define HIPSHIFT_MIN_MAX(prefix, T)                                       \
-  HIPSHIFT_HOST_DEVICE T prefix##min(T a, T b) { return a < b ? a : b; }  \
+#define HIPSHIFT_MIN_MAX(prefix, T)                                      \
+  HIPSHIFT_HOST_DEVICE T prefix##min(T a, T b) { return a < b ? a : b; } \
   HIPSHIFT_HOST_DEVICE T prefix##max(T a, T b) { return a < b ? b : a; }
 HIPSHIFT_MIN_MAX(u, unsigned)
 HIPSHIFT_MIN_MAX(ll, long long)

@@ -14,7 +14,8 @@ inline bool device_at(const hipMemLocation& location, int* device) {
 }
 
 // HIP itself changes from the number to the location; the last argument picks the number where both would do.
-template <class Device> auto advise(const void* p, size_t bytes, hipMemoryAdvise advice, Device device, int)
+template <class Device>
+auto advise(const void* p, size_t bytes, hipMemoryAdvise advice, Device device, int)
     -> decltype(hipMemAdvise(p, bytes, advice, device)) {
   return hipMemAdvise(p, bytes, advice, device);
 }

@@ -5,7 +5,7 @@
 #include <limits>
 namespace hipshift {
 namespace detail {
-// Truncates, and sets the last bit if that lost anything. Rounding the result to fewer bits then equals rounding x once.
+// Truncates, and sets the last bit if that lost anything. Rounding that to fewer bits equals rounding x once.
 HIPSHIFT_HOST_DEVICE float round_to_odd(double x) {
   const float nearest = static_cast<float>(x);
   if (nearest == x || x != x) return nearest;
@@ -19,7 +19,9 @@ HIPSHIFT_HOST_DEVICE float round_to_odd(long long x) {
   return x < 0 ? -round_to_odd(0ull - x) : round_to_odd(0ull + x);
 }
 
-HIPSHIFT_HOST_DEVICE float from_bfloat_bits(unsigned short bits) { return bit_cast<float>(static_cast<unsigned>(bits) << 16); }
+HIPSHIFT_HOST_DEVICE float from_bfloat_bits(unsigned short bits) {
+  return bit_cast<float>(static_cast<unsigned>(bits) << 16);
+}
 HIPSHIFT_HOST_DEVICE unsigned short to_bfloat_bits(float x, rounding mode) {
   if (x != x) return 0x7fff;
   const unsigned bits = bit_cast<unsigned>(x);
@@ -30,10 +32,12 @@ HIPSHIFT_HOST_DEVICE unsigned short to_bfloat_bits(float x, rounding mode) {
 
 // As PTX converts: out of range saturates, and NaN gives 0, or only the top bit for 64-bit types.
 template <class T> HIPSHIFT_HOST_DEVICE T to_integer(float x, rounding mode) {
-  constexpr T least = std::numeric_limits<T>::min(), most = std::numeric_limits<T>::max();
+  constexpr T least = (std::numeric_limits<T>::min)(), most = (std::numeric_limits<T>::max)();
   if (x != x) return static_cast<T>(sizeof(T) == 8 ? 1ull << 63 : 0);
-  x = mode == rounding::rn ? __builtin_rintf(x) : mode == rounding::rz ? __builtin_truncf(x)
-    : mode == rounding::ru ? __builtin_ceilf(x) : __builtin_floorf(x);
+  x = mode == rounding::rn   ? __builtin_rintf(x)
+      : mode == rounding::rz ? __builtin_truncf(x)
+      : mode == rounding::ru ? __builtin_ceilf(x)
+                             : __builtin_floorf(x);
   return x <= static_cast<float>(least) ? least : x >= static_cast<float>(most) ? most : static_cast<T>(x);
 }
 }  // namespace detail

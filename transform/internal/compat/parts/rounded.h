@@ -59,7 +59,8 @@ template <class T> HIPSHIFT_DEVICE T rounded_add(rounding mode, T a, T b) {
   const T flip = mode == rounding::rd ? -1 : 1;
   T nearest = flip * a, lost = flip * b;
   split_sum(nearest, lost);
-  return flip * (all_finite(a, b) ? directed(mode == rounding::rd ? rounding::ru : mode, nearest, sign_of(lost)) : nearest);
+  return flip *
+         (all_finite(a, b) ? directed(mode == rounding::rd ? rounding::ru : mode, nearest, sign_of(lost)) : nearest);
 }
 template <class T> HIPSHIFT_DEVICE T rounded_fma(rounding mode, T a, T b, T c) {
   HIPSHIFT_EXACT_FP
@@ -86,16 +87,17 @@ template <class T> HIPSHIFT_DEVICE T rounded_sqrt(rounding mode, T a) {
 }
 }  // namespace detail
 
-#define HIPSHIFT_ROUNDED_AS(T, prefix, fma_name, mode)                                                               \
-  HIPSHIFT_DEVICE T prefix##add_##mode(T a, T b) { return detail::rounded_add(detail::rounding::mode, a, b); }       \
-  HIPSHIFT_DEVICE T prefix##sub_##mode(T a, T b) { return detail::rounded_add(detail::rounding::mode, a, -b); }      \
-  HIPSHIFT_DEVICE T prefix##mul_##mode(T a, T b) { return detail::rounded_mul(detail::rounding::mode, a, b); }       \
-  HIPSHIFT_DEVICE T prefix##div_##mode(T a, T b) { return detail::rounded_div(detail::rounding::mode, a, b); }       \
-  HIPSHIFT_DEVICE T prefix##rcp_##mode(T a) { return detail::rounded_div<T>(detail::rounding::mode, 1, a); }         \
-  HIPSHIFT_DEVICE T prefix##sqrt_##mode(T a) { return detail::rounded_sqrt(detail::rounding::mode, a); }             \
+#define HIPSHIFT_ROUNDED_AS(T, prefix, fma_name, mode)                                                          \
+  HIPSHIFT_DEVICE T prefix##add_##mode(T a, T b) { return detail::rounded_add(detail::rounding::mode, a, b); }  \
+  HIPSHIFT_DEVICE T prefix##sub_##mode(T a, T b) { return detail::rounded_add(detail::rounding::mode, a, -b); } \
+  HIPSHIFT_DEVICE T prefix##mul_##mode(T a, T b) { return detail::rounded_mul(detail::rounding::mode, a, b); }  \
+  HIPSHIFT_DEVICE T prefix##div_##mode(T a, T b) { return detail::rounded_div(detail::rounding::mode, a, b); }  \
+  HIPSHIFT_DEVICE T prefix##rcp_##mode(T a) { return detail::rounded_div<T>(detail::rounding::mode, 1, a); }    \
+  HIPSHIFT_DEVICE T prefix##sqrt_##mode(T a) { return detail::rounded_sqrt(detail::rounding::mode, a); }        \
   HIPSHIFT_DEVICE T fma_name##_##mode(T a, T b, T c) { return detail::rounded_fma(detail::rounding::mode, a, b, c); }
-#define HIPSHIFT_ROUNDED(mode)                                                                      \
-  HIPSHIFT_ROUNDED_AS(float, f, fmaf, mode) HIPSHIFT_ROUNDED_AS(double, d, fma, mode)               \
+#define HIPSHIFT_ROUNDED(mode)              \
+  HIPSHIFT_ROUNDED_AS(float, f, fmaf, mode) \
+  HIPSHIFT_ROUNDED_AS(double, d, fma, mode) \
   HIPSHIFT_DEVICE float fmaf_ieee_##mode(float a, float b, float c) { return fmaf_##mode(a, b, c); }
 HIPSHIFT_ROUNDED(rz)
 HIPSHIFT_ROUNDED(ru)

@@ -27,13 +27,15 @@ __device__ auto operand_of(T* value, int) -> decltype(overloads::choose(*value))
 template <class T> __device__ T operand_of(T*, long);
 template <class T> using operand = decltype(detail::operand_of(static_cast<T*>(nullptr), 0));
 
-// The source lanes, as PTX defines them: an offset counts modulo the warp, and a lane that finds no source reads itself.
+// As PTX defines them: an offset counts modulo the warp, and a lane that finds no source reads itself.
 HIPSHIFT_DEVICE unsigned source_at(unsigned lane, int width) { return (lane_id() & -width) | (lane & (width - 1)); }
 HIPSHIFT_DEVICE unsigned source_up(unsigned delta, int width) {
   delta &= warp_lanes() - 1;
   return (lane_id() & (width - 1)) >= delta ? lane_id() - delta : lane_id();
 }
-HIPSHIFT_DEVICE unsigned source_within(unsigned lane, int width) { return lane <= (lane_id() | (width - 1)) ? lane : lane_id(); }
+HIPSHIFT_DEVICE unsigned source_within(unsigned lane, int width) {
+  return lane <= (lane_id() | (width - 1)) ? lane : lane_id();
+}
 HIPSHIFT_DEVICE unsigned source_down(unsigned delta, int width) {
   return source_within(lane_id() + (delta & (warp_lanes() - 1)), width);
 }
@@ -44,15 +46,17 @@ HIPSHIFT_DEVICE unsigned source_xor(unsigned bits, int width) {
 }  // namespace detail
 
 // The mask only names the lanes to wait for, and those of a wavefront run in lockstep.
-#define HIPSHIFT_SHUFFLE(name, Offset, source)                                                                     \
-  template <class T> HIPSHIFT_DEVICE detail::operand<T>                                                            \
-  name(HIPSHIFT_MAYBE_UNSET T value, Offset offset, int width = detail::warp_lanes()) {                            \
-    width = width < detail::warp_lanes() ? width : detail::warp_lanes();                                           \
-    return detail::read_lane<detail::operand<T>>(value, detail::source(offset, width));                            \
-  }                                                                                                                \
-  template <class T> HIPSHIFT_DEVICE detail::operand<T>                                                            \
-  name##_sync(detail::mask_argument, HIPSHIFT_MAYBE_UNSET T value, Offset offset, int width = detail::warp_lanes()) { \
-    return hipshift::name(value, offset, width);                                                                   \
+#define HIPSHIFT_SHUFFLE(name, Offset, source)                                                                       \
+  template <class T>                                                                                                 \
+  HIPSHIFT_DEVICE detail::operand<T> name(HIPSHIFT_MAYBE_UNSET T value, Offset offset,                               \
+                                          int width = detail::warp_lanes()) {                                        \
+    width = width < detail::warp_lanes() ? width : detail::warp_lanes();                                             \
+    return detail::read_lane<detail::operand<T>>(value, detail::source(offset, width));                              \
+  }                                                                                                                  \
+  template <class T>                                                                                                 \
+  HIPSHIFT_DEVICE detail::operand<T> name##_sync(detail::mask_argument, HIPSHIFT_MAYBE_UNSET T value, Offset offset, \
+                                                 int width = detail::warp_lanes()) {                                 \
+    return hipshift::name(value, offset, width);                                                                     \
   }
 HIPSHIFT_SHUFFLE(shfl, int, source_at)
 HIPSHIFT_SHUFFLE(shfl_up, unsigned, source_up)

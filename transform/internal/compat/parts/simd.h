@@ -10,7 +10,8 @@ template <int Bits, bool Signed> struct packed {
 
   static HIPSHIFT_DEVICE int clamp(int x) { return x < least ? int{least} : x > most ? int{most} : x; }
   static HIPSHIFT_DEVICE int at(unsigned word, int shift) {
-    return Signed ? static_cast<int>(word << (32 - Bits - shift)) >> (32 - Bits) : static_cast<int>(word >> shift & ones);
+    return Signed ? static_cast<int>(word << (32 - Bits - shift)) >> (32 - Bits)
+                  : static_cast<int>(word >> shift & ones);
   }
   template <class Op> static HIPSHIFT_DEVICE unsigned each(unsigned a, unsigned b, Op op) {
     unsigned word = 0;
@@ -26,16 +27,21 @@ template <int Bits, bool Signed> struct packed {
 }  // namespace detail
 
 // Each line below defines NAME2 and NAME4 by what becomes of the elements x and y.
-#define HIPSHIFT_SIMD_OF(name, bits, is_signed, combine, result)          \
-  HIPSHIFT_DEVICE unsigned name(unsigned a, unsigned b) {                 \
-    using P = detail::packed<bits, is_signed>;                            \
-    return P::combine(a, b, [](int x, int y) -> int { return result; });  \
+#define HIPSHIFT_SIMD_OF(name, bits, is_signed, combine, result)              \
+  HIPSHIFT_DEVICE unsigned name(unsigned a, unsigned b) {                     \
+    using Packed = detail::packed<bits, is_signed>;                           \
+    return Packed::combine(a, b, [](int x, int y) -> int { return result; }); \
   }
-#define HIPSHIFT_SIMD(name, ...) HIPSHIFT_SIMD_OF(name##2, 16, __VA_ARGS__) HIPSHIFT_SIMD_OF(name##4, 8, __VA_ARGS__)
-#define HIPSHIFT_SIMD_SU(name, suffix, ...) \
-  HIPSHIFT_SIMD(name##s##suffix, true, __VA_ARGS__) HIPSHIFT_SIMD(name##u##suffix, false, __VA_ARGS__)
-#define HIPSHIFT_SIMD_ORDER(name, op) HIPSHIFT_SIMD_SU(vcmp##name, , each, -(x op y)) HIPSHIFT_SIMD_SU(vset##name, , each, x op y)
-#define HIPSHIFT_SIMD_UNARY(name, binary)                                \
+#define HIPSHIFT_SIMD(name, ...)             \
+  HIPSHIFT_SIMD_OF(name##2, 16, __VA_ARGS__) \
+  HIPSHIFT_SIMD_OF(name##4, 8, __VA_ARGS__)
+#define HIPSHIFT_SIMD_SU(name, suffix, ...)         \
+  HIPSHIFT_SIMD(name##s##suffix, true, __VA_ARGS__) \
+  HIPSHIFT_SIMD(name##u##suffix, false, __VA_ARGS__)
+#define HIPSHIFT_SIMD_ORDER(name, op)             \
+  HIPSHIFT_SIMD_SU(vcmp##name, , each, -(x op y)) \
+  HIPSHIFT_SIMD_SU(vset##name, , each, x op y)
+#define HIPSHIFT_SIMD_UNARY(name, binary)                                  \
   HIPSHIFT_DEVICE unsigned name##2(unsigned a) { return binary##2(0, a); } \
   HIPSHIFT_DEVICE unsigned name##4(unsigned a) { return binary##4(0, a); }
 HIPSHIFT_SIMD(vadd, false, each, x + y)
@@ -45,8 +51,8 @@ HIPSHIFT_SIMD(vcmpeq, false, each, -(x == y))
 HIPSHIFT_SIMD(vcmpne, false, each, -(x != y))
 HIPSHIFT_SIMD(vseteq, false, each, x == y)
 HIPSHIFT_SIMD(vsetne, false, each, x != y)
-HIPSHIFT_SIMD_SU(vadd, s, each, P::clamp(x + y))
-HIPSHIFT_SIMD_SU(vsub, s, each, P::clamp(x - y))
+HIPSHIFT_SIMD_SU(vadd, s, each, Packed::clamp(x + y))
+HIPSHIFT_SIMD_SU(vsub, s, each, Packed::clamp(x - y))
 HIPSHIFT_SIMD_SU(vavg, , each, (x + y + (x + y < 0 ? -1 : 1)) / 2)  // halves round away from zero
 HIPSHIFT_SIMD_SU(vmin, , each, x < y ? x : y)
 HIPSHIFT_SIMD_SU(vmax, , each, x < y ? y : x)

@@ -5,7 +5,9 @@ namespace hipshift {
 #if HIPSHIFT_AMD_KERNELS
 HIPSHIFT_DEVICE mask_t activemask() { return detail::vote(true); }
 
-HIPSHIFT_DEVICE mask_t ballot_sync(detail::mask_argument mask, int predicate) { return detail::vote(predicate != 0) & mask; }
+HIPSHIFT_DEVICE mask_t ballot_sync(detail::mask_argument mask, int predicate) {
+  return detail::vote(predicate != 0) & mask;
+}
 HIPSHIFT_DEVICE int any_sync(detail::mask_argument mask, int predicate) { return ballot_sync(mask, predicate) != 0; }
 HIPSHIFT_DEVICE int all_sync(detail::mask_argument mask, int predicate) { return ballot_sync(mask, !predicate) == 0; }
 HIPSHIFT_DEVICE int uni_sync(detail::mask_argument mask, int predicate) {

@@ -22,7 +22,8 @@ class mask_argument {
   mask_t lanes_;
 
  public:
-  template <class T> HIPSHIFT_DEVICE mask_argument(T mask)
+  template <class T>
+  HIPSHIFT_DEVICE mask_argument(T mask)
       : lanes_(sizeof(T) <= 4 && static_cast<unsigned>(mask) == ~0u ? full_mask : static_cast<mask_t>(mask)) {}
   HIPSHIFT_DEVICE operator mask_t() const { return lanes_; }
 };
