@@ -1,0 +1,94 @@
+// Package output puts results on disk so that nothing is lost: at any moment each file is
+// wholly old or wholly new, and what could not be had back is not overwritten.
+package output
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+
+	"github.com/google/renameio/v2"
+)
+
+// stagingName is a folder for files that are not complete yet. Because the name is fixed,
+// a run can clear what a killed one left.
+const stagingName = ".hipshift-staging"
+
+// WriteFile gives path the content atomically, unless it has it already. As with [os.WriteFile],
+// it follows a symbolic link, mode is only for a new file, and the folder must exist.
+func WriteFile(path string, content []byte, mode fs.FileMode) (written bool, err error) {
+	old, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		err = create(path, content, mode)
+	case err != nil:
+	case !old.Mode().IsRegular():
+		// A rename would put a file in the place of /dev/null.
+		err = os.WriteFile(path, content, mode)
+	case old.Size() == int64(len(content)) && holds(path, content):
+		return false, nil
+	default:
+		if path, err = filepath.EvalSymlinks(path); err == nil {
+			err = writeDurably(path, content, old, filepath.Dir(path))
+		}
+	}
+	return err == nil, err
+}
+
+// create does not wait for the disk, as there is no old content that a crash could lose.
+func create(path string, content []byte, mode fs.FileMode) error {
+	pending, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(mode))
+	if err != nil {
+		return writeError(path, err)
+	}
+	_, err = pending.Write(content)
+	if err = errors.Join(err, pending.Close()); err == nil {
+		err = os.Rename(pending.Name(), path)
+	}
+	if err != nil {
+		os.Remove(pending.Name())
+	}
+	return writeError(path, err)
+}
+
+// writeDurably writes path with the mode and owner of like. The content is on the disk
+// before it takes the name, so that a crash cannot lose both the old and the new.
+func writeDurably(path string, content []byte, like fs.FileInfo, tempDir string) error {
+	pending, err := renameio.NewPendingFile(path, renameio.WithTempDir(tempDir), renameio.WithStaticPermissions(like.Mode()))
+	if err != nil {
+		return writeError(path, err)
+	}
+	defer func() { _ = pending.Cleanup() }()
+	if owner, ok := like.Sys().(*syscall.Stat_t); ok {
+		// Root in a container must not take over a mounted tree. Others may not give files away.
+		_ = pending.Chown(int(owner.Uid), int(owner.Gid))
+	}
+	if _, err := pending.Write(content); err != nil {
+		return writeError(path, err)
+	}
+	return writeError(path, pending.CloseAtomicallyReplace())
+}
+
+// holds reports whether path is a regular file with just this content.
+func holds(path string, content []byte) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	existing, err := os.ReadFile(path)
+	return err == nil && bytes.Equal(existing, content)
+}
+
+// writeError names the file that the user knows, in place of the temporary one.
+func writeError(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if errno := syscall.Errno(0); errors.As(err, &errno) {
+		err = errno
+	}
+	return fmt.Errorf("cannot write %s: %w", path, err)
+}

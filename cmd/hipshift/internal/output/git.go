@@ -1,0 +1,107 @@
+package output
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// RepositoryRoot returns the top of the git work tree or submodule that holds the absolute path dir.
+func RepositoryRoot(dir string) (root string, found bool) {
+	for {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			return dir, true
+		}
+		parent := filepath.Dir(dir)
+		if parent == dir {
+			return "", false
+		}
+		dir = parent
+	}
+}
+
+// RealPath returns the absolute path of an existing file, without symbolic links.
+func RealPath(path string) (string, error) {
+	if !filepath.IsAbs(path) {
+		dir, err := os.Getwd()
+		if err != nil {
+			return "", err
+		}
+		// Not Join: it would cancel ".." against a link in the working directory's name.
+		path = dir + string(filepath.Separator) + path
+	}
+	return filepath.EvalSymlinks(path)
+}
+
+// unrestorable returns the files whose content `git restore` could not bring back.
+func unrestorable(ctx context.Context, paths []string) ([]Obstacle, error) {
+	var obstacles []Obstacle
+	tagsByRoot := map[string]map[string]byte{}
+	for _, path := range paths {
+		resolved, err := RealPath(path)
+		if err != nil {
+			return nil, err
+		}
+		root, found := RepositoryRoot(filepath.Dir(resolved))
+		if !found {
+			obstacles = append(obstacles, Obstacle{path, "is in no git repository"})
+			continue
+		}
+		if tagsByRoot[root] == nil {
+			if tagsByRoot[root], err = indexTags(ctx, root); err != nil {
+				return nil, err
+			}
+		}
+		name, err := filepath.Rel(root, resolved)
+		if err != nil {
+			return nil, err
+		}
+		switch tagsByRoot[root][filepath.ToSlash(name)] {
+		case tagUnchanged:
+		case 0:
+			obstacles = append(obstacles, Obstacle{path, "is untracked or ignored"})
+		case tagModified, tagUnmerged:
+			obstacles = append(obstacles, Obstacle{path, "has changes that are not staged"})
+		default:
+			obstacles = append(obstacles, Obstacle{path, "is marked assume-unchanged or skip-worktree"})
+		}
+	}
+	return obstacles, nil
+}
+
+// Tags of `git ls-files -v`.
+const (
+	tagUnchanged = 'H'
+	tagModified  = 'C'
+	tagUnmerged  = 'M'
+)
+
+// indexTags returns the tag of every tracked file.
+func indexTags(ctx context.Context, root string) (map[string]byte, error) {
+	git := exec.CommandContext(ctx, "git", "ls-files", "-z", "-v", "--cached", "--modified")
+	git.Dir = root
+	// In a hook these name the outer repository, and an index that a failed commit throws away.
+	git.Env = slices.DeleteFunc(git.Environ(), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_INDEX_FILE"
+	})
+	var complaint strings.Builder
+	git.Stderr = &complaint
+	listing, err := git.Output()
+	if err != nil {
+		return nil, fmt.Errorf("cannot ask git which files it could restore, so pass --backup or --force: %w\n%s",
+			err, strings.TrimSpace(complaint.String()))
+	}
+	tags := map[string]byte{}
+	for line := range strings.SplitSeq(string(listing), "\x00") {
+		// A modified file is listed twice, as modified last.
+		if tag, name, ok := strings.Cut(line, " "); ok {
+			tags[name] = tag[0]
+		}
+	}
+	return tags, nil
+}

@@ -1,0 +1,129 @@
+package output
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"syscall"
+
+	"github.com/hipshift/hipshift/transform"
+)
+
+// Mirror writes a copy of the converted tree to a folder, with a manifest of what it wrote.
+type Mirror struct {
+	Dir   string
+	Force bool // also overwrite what hipshift did not write, or what was edited since
+}
+
+// Mirrored says what [Mirror.Write] did.
+type Mirrored struct {
+	Written, Unchanged int
+	Removed            int      // outputs whose input is gone
+	Kept               []string // such outputs that were edited, and so stay
+}
+
+// Write brings the folder up to date with the changes, whose paths are relative to the
+// working directory. It returns a [*Refusal] before it changes anything.
+func (m Mirror) Write(ctx context.Context, changes []*transform.Change) (Mirrored, error) {
+	if err := os.MkdirAll(m.Dir, 0o777); err != nil {
+		return Mirrored{}, writeError(m.Dir, err)
+	}
+	lock, err := lockFolder(m.Dir)
+	if err != nil {
+		return Mirrored{}, err
+	}
+	defer lock.Close()
+
+	plan, err := newMirrorPlan(m, changes)
+	if err != nil {
+		return Mirrored{}, err
+	}
+	if err := errors.Join(os.RemoveAll(plan.staging), os.Mkdir(plan.staging, 0o700)); err != nil {
+		return Mirrored{}, writeError(m.Dir, err)
+	}
+	defer os.RemoveAll(plan.staging)
+	if err := plan.prepare(ctx); err != nil {
+		return Mirrored{}, err
+	}
+	return plan.outcome, plan.carryOut(ctx)
+}
+
+// lockFolder makes the runs of a parallel build take turns with the manifest.
+func lockFolder(dir string) (*os.File, error) {
+	folder, err := os.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	// Some cluster file systems have no locks, and must still be usable.
+	if err := syscall.Flock(int(folder.Fd()), syscall.LOCK_EX); err != nil && !errors.Is(err, errors.ErrUnsupported) {
+		folder.Close()
+		return nil, fmt.Errorf("cannot lock %s: %w", dir, err)
+	}
+	return folder, nil
+}
+
+// carryOut records both contents of a file before it replaces one with the other. So a later
+// run knows every file as its own, whenever this one is killed and however the input changes.
+func (p *mirrorPlan) carryOut(ctx context.Context) error {
+	for _, name := range p.removals {
+		if err := p.removeWithEmptyParents(name); err != nil {
+			return err
+		}
+	}
+	if err := p.writeManifest(true); err != nil {
+		return err
+	}
+	for _, name := range p.folderNames() {
+		if err := os.Mkdir(p.path(name), 0o777); err != nil && !errors.Is(err, fs.ErrExist) {
+			return writeError(p.path(name), err)
+		}
+	}
+	if err := forEach(ctx, p.files, func(f *mirrorFile) error { return f.commit(p.staging) }); err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(p.files, p.replacesOwn) {
+		return nil
+	}
+	return p.writeManifest(false)
+}
+
+func (p *mirrorPlan) removeWithEmptyParents(name string) error {
+	if err := os.Remove(p.path(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	for name = filepath.Dir(name); name != "." && syscall.Rmdir(p.path(name)) == nil; {
+		name = filepath.Dir(name)
+	}
+	return nil
+}
+
+func (p *mirrorPlan) replacesOwn(f *mirrorFile) bool {
+	return f.old != f.new && p.recorded[f.change.OutPath].wrote(f.old)
+}
+
+func (p *mirrorPlan) writeManifest(withPrevious bool) error {
+	records := slices.Clone(p.retained)
+	for _, f := range p.files {
+		r := record{Path: exactPath(f.change.OutPath), Input: exactPath(p.inputName(f.change)), Digest: f.new}
+		if withPrevious && p.replacesOwn(f) {
+			r.Previous = f.old
+		}
+		records = append(records, r)
+	}
+	slices.SortFunc(records, func(a, b record) int { return cmp.Compare(a.Path, b.Path) })
+	content, err := encodeManifest(records)
+	path := p.path(transform.ManifestName)
+	if err != nil || holds(path, content) {
+		return err
+	}
+	staged := filepath.Join(p.staging, transform.ManifestName)
+	if err := os.WriteFile(staged, content, 0o666); err != nil {
+		return writeError(path, err)
+	}
+	return writeError(path, os.Rename(staged, path))
+}

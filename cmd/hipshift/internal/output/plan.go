@@ -1,0 +1,256 @@
+package output
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"syscall"
+
+	"github.com/hipshift/hipshift/transform"
+)
+
+// mirrorPlan is all that a [Mirror] will do, worked out before it does any of it.
+// A name is a path relative to the mirror's folder.
+type mirrorPlan struct {
+	Mirror
+	realDir, realWorkDir string
+	staging              string
+
+	recorded map[string]record // by earlier runs
+	files    []*mirrorFile
+	byName   map[string]*mirrorFile
+	// standing says of each folder that was looked at whether it is one, with no link on the way.
+	standing map[string]bool
+
+	retained []record // of earlier runs, for files that this one leaves alone
+	removals []string // names
+	outcome  Mirrored
+}
+
+func newMirrorPlan(m Mirror, changes []*transform.Change) (*mirrorPlan, error) {
+	p := &mirrorPlan{Mirror: m, byName: map[string]*mirrorFile{}, standing: map[string]bool{".": true}}
+	p.staging = p.path(stagingName)
+	var err error
+	if p.realDir, err = RealPath(m.Dir); err != nil {
+		return nil, err
+	}
+	if p.realWorkDir, err = RealPath("."); err != nil {
+		return nil, err
+	}
+	if p.recorded, err = readManifest(p.path(transform.ManifestName)); err != nil && !m.Force {
+		return nil, fmt.Errorf("%w; pass --force to write the folder anew", err)
+	}
+	for _, change := range changes {
+		name := change.OutPath
+		if !filepath.IsLocal(name) {
+			return nil, fmt.Errorf("%s would be written outside %s", change.Path, m.Dir)
+		}
+		if other := p.byName[name]; other != nil {
+			return nil, fmt.Errorf("both %s and %s would be written to %s", other.change.Path, change.Path, other.path)
+		}
+		p.byName[name] = &mirrorFile{change: change, path: p.path(name)}
+		p.files = append(p.files, p.byName[name])
+	}
+	return p, nil
+}
+
+func (p *mirrorPlan) path(name string) string { return filepath.Join(p.Dir, name) }
+
+// inputName is relative to the folder, so that it holds from any working directory.
+func (p *mirrorPlan) inputName(change *transform.Change) string {
+	input := change.Path
+	if input == "" {
+		return ""
+	} else if !filepath.IsAbs(input) {
+		input = filepath.Join(p.realWorkDir, input)
+	}
+	name, _ := filepath.Rel(p.realDir, input) // both are absolute
+	return filepath.ToSlash(name)
+}
+
+// folderNames returns the folders that the files need, parents first.
+func (p *mirrorPlan) folderNames() []string {
+	names := map[string]bool{}
+	for name := range p.byName {
+		for name = filepath.Dir(name); name != "." && !names[name]; name = filepath.Dir(name) {
+			names[name] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(names))
+}
+
+func (p *mirrorPlan) isStanding(folder string) bool {
+	standing, known := p.standing[folder]
+	if !known && p.isStanding(filepath.Dir(folder)) {
+		info, err := os.Lstat(p.path(folder))
+		standing = err == nil && info.IsDir()
+	}
+	p.standing[folder] = standing
+	return standing
+}
+
+// digestAt takes what lies behind a symbolic link for absent.
+func (p *mirrorPlan) digestAt(name string) (digest, fs.FileMode, error) {
+	if !p.isStanding(filepath.Dir(name)) {
+		return absent, 0, nil
+	}
+	return digestOf(p.path(name))
+}
+
+// prepare stages the new contents, and refuses if carrying the plan out would lose anything.
+func (p *mirrorPlan) prepare(ctx context.Context) error {
+	outputOf := map[string]string{} // by input name
+	for name, f := range p.byName {
+		outputOf[p.inputName(f.change)] = name
+		p.isStanding(filepath.Dir(name))
+	}
+	if err := p.refuseInputs(outputOf); err != nil {
+		return err
+	}
+	err := forEach(ctx, p.files, func(f *mirrorFile) (err error) {
+		if p.standing[filepath.Dir(f.change.OutPath)] {
+			if f.old, f.oldMode, err = digestOf(f.path); err != nil {
+				return err
+			}
+		}
+		return f.stage(p.staging)
+	})
+	if err != nil {
+		return err
+	}
+	if err := p.planRemovals(outputOf); err != nil {
+		return err
+	}
+	return p.refuseLosses()
+}
+
+func (p *mirrorPlan) refuseInputs(outputOf map[string]string) error {
+	var inputs []Obstacle
+	for name, f := range p.byName {
+		if _, isInput := outputOf[name]; isInput || p.standing[filepath.Dir(name)] && sameFile(f.path, f.change.Path) {
+			inputs = append(inputs, Obstacle{f.path, "is an input"})
+		}
+	}
+	return refuse("--out would overwrite its own input", inputs, "Choose another folder, or use --in-place.")
+}
+
+// sameFile sees through links in the folders of the paths, but takes hard links for two files.
+func sameFile(a, b string) bool {
+	same := func(stat func(string) (fs.FileInfo, error), a, b string) bool {
+		first, err := stat(a)
+		if err != nil {
+			return false
+		}
+		second, err := stat(b)
+		return err == nil && os.SameFile(first, second)
+	}
+	return same(os.Lstat, a, b) && same(os.Stat, filepath.Dir(a), filepath.Dir(b))
+}
+
+// planRemovals settles the outputs of earlier runs that this one does not write. Most stay,
+// because a build may convert into one folder piece by piece.
+func (p *mirrorPlan) planRemovals(outputOf map[string]string) error {
+	var generated []record
+	for _, name := range slices.Sorted(maps.Keys(p.recorded)) {
+		r := p.recorded[name]
+		_, movedElsewhere := outputOf[string(r.Input)]
+		_, isInput := outputOf[name]
+		switch {
+		case p.byName[name] != nil:
+		case r.Input == "":
+			generated = append(generated, r)
+		case !isInput && (movedElsewhere || isGone(filepath.Join(p.realDir, string(r.Input)))):
+			if err := p.planRemoval(r); err != nil {
+				return err
+			}
+		default:
+			p.retained = append(p.retained, r)
+		}
+	}
+	if len(p.retained) > 0 {
+		// One of those may include a generated header.
+		p.retained = append(p.retained, generated...)
+		return nil
+	}
+	for _, r := range generated {
+		if err := p.planRemoval(r); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func isGone(path string) bool {
+	info, err := os.Lstat(path)
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || err == nil && info.IsDir()
+}
+
+func (p *mirrorPlan) planRemoval(r record) error {
+	name := string(r.Path)
+	current, _, err := p.digestAt(name)
+	switch {
+	case r.wrote(current):
+		p.removals = append(p.removals, name)
+		p.outcome.Removed++
+	case current != absent && current != directory:
+		p.retained = append(p.retained, r)
+		p.outcome.Kept = append(p.outcome.Kept, p.path(name))
+	}
+	return err
+}
+
+func (p *mirrorPlan) refuseLosses() error {
+	var folders, foreign []Obstacle
+	for _, name := range p.folderNames() {
+		if p.isStanding(name) || slices.Contains(p.removals, name) {
+			continue
+		}
+		if current, _, err := p.digestAt(name); err != nil {
+			return err
+		} else if current != absent {
+			foreign = append(foreign, Obstacle{p.path(name), "is a link or a file, where a folder is needed"})
+			p.removals = append(p.removals, name)
+		}
+	}
+	for name, f := range p.byName {
+		r, isRecorded := p.recorded[name]
+		switch {
+		case f.old == f.new:
+			p.outcome.Unchanged++
+			continue
+		case f.old == absent || r.wrote(f.old):
+		case f.old == directory && p.willBeEmpty(name):
+			p.removals = append(p.removals, name)
+		case f.old == directory:
+			folders = append(folders, Obstacle{f.path, "is a folder, where a file is needed"})
+		case isRecorded:
+			foreign = append(foreign, Obstacle{f.path, "was edited since hipshift wrote it"})
+		default:
+			foreign = append(foreign, Obstacle{f.path, "was not written by hipshift"})
+		}
+		p.outcome.Written++
+	}
+	if len(folders) > 0 || p.Force {
+		return refuse("--out never deletes a folder with other files in it", folders, "Move them away.")
+	}
+	return refuse("--out would overwrite these files", foreign, "Move them away, or pass --force.")
+}
+
+// willBeEmpty reports whether the removals leave nothing in a folder.
+func (p *mirrorPlan) willBeEmpty(folder string) bool {
+	entries, err := os.ReadDir(p.path(folder))
+	for _, entry := range entries {
+		name := filepath.Join(folder, entry.Name())
+		if entry.IsDir() && p.willBeEmpty(name) {
+			p.removals = append(p.removals, name)
+		} else if !slices.Contains(p.removals, name) {
+			return false
+		}
+	}
+	return err == nil
+}
