@@ -6,12 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hipshift/hipshift/cmd/hipshift/internal/format"
+	"github.com/hipshift/hipshift/cmd/hipshift/internal/hipify"
 	"github.com/hipshift/hipshift/cmd/hipshift/internal/output"
+	"github.com/hipshift/hipshift/cmd/hipshift/internal/setup"
+	"github.com/hipshift/hipshift/cmd/hipshift/internal/targets"
 )
 
 // Status is an exit status.
@@ -35,7 +39,7 @@ type App struct {
 
 // Run runs a command line, which starts with the program's name.
 func (a *App) Run(args []string) Status {
-	root := a.rootCommand()
+	root := a.commandNamed(filepath.Base(args[0]))
 	root.SetArgs(args[1:])
 	root.SetIn(a.Stdin)
 	root.SetOut(a.Stdout)
@@ -46,6 +50,14 @@ func (a *App) Run(args []string) Status {
 		return Failure
 	}
 	return a.status
+}
+
+// commandNamed lets a link named hipify-perl stand in for that tool.
+func (a *App) commandNamed(program string) *cobra.Command {
+	if program == "hipify-perl" {
+		return hipify.PerlCommand()
+	}
+	return a.rootCommand()
 }
 
 func (a *App) rootCommand() *cobra.Command {
@@ -66,7 +78,8 @@ Exit status: 0 no errors; 1 findings of severity error (with --strict, any findi
 	}
 	root.SetVersionTemplate("hipshift {{.Version}}\n")
 	root.SetFlagErrorFunc(explainFlagError)
-	root.AddCommand(a.checkCommand(), a.convertCommand())
+	root.AddCommand(a.checkCommand(), a.convertCommand(), a.explainCommand(), a.reportCommand(),
+		setup.Command(), targets.Command(), hipify.PerlCommand(), hipify.TorchCommand())
 	return root
 }
 
