@@ -50,3 +50,16 @@ func (s *Set) ReleasesIn(r Range) ([]Release, error) {
 	}
 	return matched, nil
 }
+
+// Release returns the release that a project means by v. It need not be a known one.
+func (s *Set) Release(v Version) Release {
+	release, ok := s.releases.get(v.String())
+	if !ok {
+		release, _ = s.releases.get(v.String() + ".0")
+	}
+	release.Version, release.HIP = v, cmp.Or(release.HIP, v)
+	return release
+}
+
+// Shipped returns the number under which r was released.
+func (r Release) Shipped() Version { return cmp.Or(r.ShippedAs, r.Version) }

@@ -1,14 +1,25 @@
 // Package buildfile checks the files around the code: CMake, Makefiles, shell, Dockerfiles, CI YAML and Python.
+//
+// Parsing is what costs, so each rule first looks at the text, and asks for the outline
+// only when that leaves something to judge.
 package buildfile
 
 import (
+	"cmp"
+	"slices"
+	"sync"
+
 	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/parallel"
 	"github.com/hipshift/hipshift/transform/internal/project"
 	"github.com/hipshift/hipshift/transform/internal/source"
 )
 
 // Rules are the rules of this package.
-var Rules []*source.Rule
+var Rules = []*source.Rule{
+	closedVersionLadder, duplicateTarget, nvccOnlyFlag, staleImport,
+	targetNotInRelease, unknownTarget, unknownTargetFeature, versionOrderedAsText,
+}
 
 // Project is what Check reads.
 type Project struct {
@@ -25,13 +36,57 @@ type Report struct {
 	Depends      []string // other files whose change can cause these findings; they need not exist
 }
 
+// run is what the files of one Check share.
+type run struct {
+	Project
+	releases    func() []rules.Release // those that the project must build on
+	targetNames func() []string
+	modules     func() *modules
+}
+
 // Check returns a report for each build file that the configuration does not exclude, sorted by path.
 func Check(p Project) []Report {
-	var reports []Report
-	for _, file := range p.Tree.Listing().Files {
-		if Matches(file) && !p.Config.Exclude.Match(p.Tree.Rel(file)) {
-			reports = append(reports, Report{Path: file})
+	r := &run{Project: p, targetNames: sync.OnceValue(p.Rules.TargetNames)}
+	r.modules = sync.OnceValue(func() *modules { return newModules(p.Tree) })
+	r.releases = sync.OnceValue(func() []rules.Release {
+		releases, _ := p.Rules.ReleasesIn(p.Config.ROCm) // whoever set the range has checked it
+		return releases
+	})
+	var files []*file
+	for _, path := range p.Tree.Listing().Files {
+		if Matches(path) && !p.Config.Exclude.Match(p.Tree.Rel(path)) {
+			files = append(files, &file{run: r, Report: Report{Path: path}})
 		}
 	}
+	parallel.Each(len(files), func(i int) { files[i].check() })
+	checkAMDOnlyModules(files)
+
+	reports := make([]Report, len(files))
+	for i, f := range files {
+		slices.SortStableFunc(f.Findings, func(a, b source.Finding) int {
+			return cmp.Or(a.Span.Start-b.Span.Start, cmp.Compare(a.Rule.Name, b.Rule.Name))
+		})
+		slices.Sort(f.Depends)
+		f.Depends = slices.Compact(f.Depends)
+		reports[i] = f.Report
+	}
 	return reports
+}
+
+func (f *file) check() {
+	if f.content = load(f.Tree, f.Path); f.content == nil {
+		return
+	}
+	f.readSuppressions()
+	if lists := f.targetLists(); len(lists) > 0 {
+		checkUnknownTargets(f, lists)
+		checkTargetFeatures(f, lists)
+		checkDuplicateTargets(f, lists)
+		checkTargetReleases(f, lists)
+	}
+	checkVersionLadders(f)
+	checkVersionOrder(f)
+	checkNVCCFlags(f)
+	checkImports(f)
+	f.content = nil // a project's files need not fit in memory together
 }

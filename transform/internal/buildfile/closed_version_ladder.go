@@ -1,0 +1,108 @@
+package buildfile
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/buildfile/outline"
+	"github.com/hipshift/hipshift/transform/internal/source"
+)
+
+var closedVersionLadder = &source.Rule{
+	Name:     "closed-version-ladder",
+	Severity: source.Warning,
+	Summary:  "A chain of tests picks a value by listing ROCm versions, and has no last branch.",
+	Why: "The next release matches no branch, so the variable stays unset and the build fails somewhere else. " +
+		"Let the last branch take every later release, or make it stop with a message.\n\n" +
+		"A single test for one release is fine, and so is a variable that has a default or is tested afterwards.",
+	Language: "sh",
+	Bad:      "case $ROCM_VERSION in\n  6.3) LIBDIR=lib64 ;;\n  6.4) LIBDIR=lib ;;\nesac",
+	Good:     "case $ROCM_VERSION in\n  6.3) LIBDIR=lib64 ;;\n  *) LIBDIR=lib ;;\nesac",
+}
+
+func mayHaveLadder(f *file) bool {
+	for line := range f.amdLines() {
+		keyword := strings.TrimLeft(line, "&|; ")
+		hasVersion := containsAny(line, "ver", "major", "_int", "release")
+		isTag := strings.Contains(line, "rocm") && leadingVersion(line[strings.LastIndex(line, "rocm"):]) != 0
+		switch {
+		case hasVersion && (strings.Contains(line, "case ") || strings.HasPrefix(keyword, "match ")):
+			return true
+		case (hasVersion || isTag) && containsAny(line, "elif", "elseif", "else if") && strings.ContainsAny(line, "0123456789"):
+			return true
+		case isTag && strings.Contains(line, ")") && !strings.Contains(line, "("), isTag && strings.HasPrefix(keyword, "case "):
+			return true
+		}
+	}
+	return false
+}
+
+func checkVersionLadders(f *file) {
+	if !mayHaveLadder(f) {
+		return
+	}
+	s := f.script()
+	const unheardOf = 99 * majorStep
+	future := s.in(situation{onROCm: true, release: rules.Release{Version: unheardOf, HIP: unheardOf}, defaults: true})
+	provided := s.providedFor()
+	for _, chain := range s.Chains {
+		if chain.HasElse || slices.ContainsFunc(chain.Branches, func(b *outline.Branch) bool { return future.holds(b.Test) != no }) {
+			continue
+		}
+		if variable := s.pickedBy(chain, provided); variable != "" {
+			f.report(closedVersionLadder, chain.Head,
+				fmt.Sprintf("this picks %s by listing ROCm versions, so the next release gets no value", variable),
+				"add a last branch for all later releases, or one that stops with a message")
+		}
+	}
+}
+
+// providedFor returns the variables that the script is prepared to find unset.
+func (s *script) providedFor() map[string]bool {
+	provided := map[string]bool{}
+	for _, c := range s.Comparisons {
+		if c.Operator == outline.IsSet || c.Operator == outline.Equal && c.Right.Text == "" {
+			provided[c.Left.Text] = true
+		}
+	}
+	for _, statement := range s.Statements {
+		for _, read := range statement.Reads {
+			provided[read.Name] = provided[read.Name] || read.HasFallback
+		}
+	}
+	return provided
+}
+
+// pickedBy returns a variable that branches for listed versions set, and that nothing outside the chain does.
+func (s *script) pickedBy(chain *outline.Chain, provided map[string]bool) string {
+	writes, rungs := map[string]int{}, map[string]int{}
+	var picked []string
+	for _, branch := range chain.Branches {
+		isRung, set := s.listsVersion(branch.Test), map[string]bool{}
+		for _, statement := range branch.Statements {
+			variable := statement.Variable
+			writes[variable]++
+			picks := statement.Effect == outline.Set && !statement.Keyed || statement.Effect == outline.Return
+			if isRung && picks && variable != "" && !set[variable] {
+				if set[variable], rungs[variable] = true, rungs[variable]+1; rungs[variable] == 2 {
+					picked = append(picked, variable)
+				}
+			}
+		}
+	}
+	for _, variable := range picked {
+		if writes[variable] == len(s.writers[variable]) && !provided[variable] {
+			return variable
+		}
+	}
+	return ""
+}
+
+func (s *script) listsVersion(c *outline.Condition) bool {
+	if c.Operator == outline.And || c.Operator == outline.Or {
+		return slices.ContainsFunc(c.Parts, s.listsVersion)
+	}
+	return c.Operator == outline.Equal && s.meaningOf(c).version != nil
+}

@@ -1,0 +1,80 @@
+package buildfile
+
+import (
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/hipshift/hipshift/transform/internal/buildfile/outline"
+	"github.com/hipshift/hipshift/transform/internal/source"
+)
+
+// script is an outline with the indexes that rules need. It is for one goroutine.
+type script struct {
+	*outline.Outline
+	text     string
+	language language
+	words    []placedWord // sorted
+	writers  map[string][]*outline.Statement
+	readers  map[string][]*outline.Statement // of a variable; also the callers of a function
+	meanings map[*outline.Condition]meaning
+	builds   map[situation]*build
+}
+
+type placedWord struct {
+	source.Span
+	statement *outline.Statement
+}
+
+func newScript(text string, l language, o *outline.Outline) *script {
+	s := &script{
+		Outline: o, text: text, language: l,
+		writers: map[string][]*outline.Statement{}, readers: map[string][]*outline.Statement{},
+		meanings: map[*outline.Condition]meaning{}, builds: map[situation]*build{},
+	}
+	for _, statement := range o.Statements {
+		for _, word := range statement.Words {
+			s.words = append(s.words, placedWord{word, statement})
+		}
+		if statement.Variable != "" {
+			s.writers[statement.Variable] = append(s.writers[statement.Variable], statement)
+		}
+		if statement.Command != "" {
+			s.readers[statement.Command] = append(s.readers[statement.Command], statement)
+		}
+		for _, read := range statement.Reads {
+			if read.Name != statement.Variable || statement.Keyed {
+				s.readers[read.Name] = append(s.readers[read.Name], statement)
+			}
+		}
+	}
+	slices.SortFunc(s.words, func(a, b placedWord) int { return a.Start - b.Start })
+	return s
+}
+
+// statementAt returns the statement that has the text at an offset as a value.
+// It is nil for comments, messages, patterns and tests.
+func (s *script) statementAt(offset int) *outline.Statement {
+	next := sort.Search(len(s.words), func(i int) bool { return s.words[i].Start > offset })
+	if next == 0 || !s.words[next-1].Contains(offset) {
+		return nil
+	}
+	return s.words[next-1].statement
+}
+
+// wordAt returns the literal text around an offset for which statementAt has a statement.
+func (s *script) wordAt(offset int) source.Span {
+	return s.words[sort.Search(len(s.words), func(i int) bool { return s.words[i].Start > offset })-1].Span
+}
+
+// optionBefore returns the name in --name=, -DNAME= or -DNAME:TYPE=, if that comes just before an offset.
+func optionBefore(text string, offset int) string {
+	const longest = 80
+	before, ok := strings.CutSuffix(strings.TrimRight(text[max(0, offset-longest):offset], `"'\{,`), "=")
+	if !ok {
+		return ""
+	}
+	option := before[strings.LastIndexAny(before, " \t\n\"'(;=")+1:]
+	option, _, _ = strings.Cut(strings.TrimPrefix(option, "-D"), ":")
+	return option
+}

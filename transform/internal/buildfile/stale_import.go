@@ -1,0 +1,153 @@
+package buildfile
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hipshift/hipshift/transform/internal/buildfile/outline"
+	"github.com/hipshift/hipshift/transform/internal/source"
+)
+
+var staleImport = &source.Rule{
+	Name:     "stale-import",
+	Severity: source.Error,
+	Summary:  "Python code for ROCm imports a module or a name that the project no longer has.",
+	Why: "Nobody without an AMD GPU runs this import, so moving or renaming what it names breaks it unseen. " +
+		"An import from the project's own packages is checked if it imports a ROCm test such as `is_hip`, " +
+		"if it runs only on ROCm, or if it is in a module that only such code imports.\n\n" +
+		"Third-party modules, modules with star imports or dynamic attributes, and an import whose failure is handled give no finding.",
+	Language: "python",
+	Bad:      "# bench/__init__.py has no amd_setup.\nif torch.version.hip:\n    from bench import amd_setup",
+	Good:     "if torch.version.hip:\n    from bench.amd import amd_setup",
+}
+
+// amdImports reads the imports that may be ROCm's.
+func (c *content) amdImports() *script {
+	return newScript(c.text, c.language, outline.PythonImports(c.text, func(line source.Span) bool {
+		return c.mentionsAMD(line) && (!inList(firstWord(c.slice(line)), "from import") || nameOf(c.slice(line)).isROCmTest())
+	}))
+}
+
+func firstWord(line string) string {
+	word, _, _ := strings.Cut(strings.TrimLeft(line, " \t"), " ")
+	return word
+}
+
+func (s *script) runsOnlyOnROCm(scope *outline.Scope) bool {
+	return s.in(situation{}).enters(scope) == no && s.in(situation{onROCm: true}).enters(scope) != no
+}
+
+func checkImports(f *file) {
+	if f.language != pythonLanguage || len(f.amd) == 0 {
+		return
+	}
+	s := f.amdImports()
+	for _, imported := range s.Imports {
+		onlyOnROCm := s.runsOnlyOnROCm(imported.Scope)
+		if onlyOnROCm && !imported.Optional {
+			f.amdModules = append(f.amdModules, f.modules().filesOf(f.Path, imported)...)
+		}
+		if onlyOnROCm || nameOf(imported.Name).isROCmTest() {
+			f.checkImport(s, imported)
+		}
+	}
+}
+
+// checkImport reports an import that fails in every way that it can be meant.
+func (f *file) checkImport(s *script, imported outline.Import) {
+	runs := s.in(situation{onROCm: true}).enters(imported.Scope)
+	if imported.Optional || runs == no {
+		return
+	}
+	m := f.modules()
+	ways := m.resolve(f.Path, imported)
+	if len(ways) == 0 || slices.ContainsFunc(ways, func(way resolution) bool { return m.mayWork(way, imported.Name) }) || m.mayWorkByPath(imported) {
+		return
+	}
+	way, home := ways[0], ""
+	if imported.Name != "" && imported.Name != "*" {
+		home = m.homeOf(imported.Name, way.location)
+	}
+	module := strings.Repeat(".", imported.Level) + imported.Module
+	at, message := imported.NameSpan, fmt.Sprintf("%s has no %s", module, imported.Name)
+	if len(way.missing) > 0 {
+		at, message = imported.ModuleSpan, "the project has no module "+module
+	}
+	// A missing module may be generated, or belong to a variant of the project that a test picks.
+	if absent := absentModule(m, way, imported.Name); absent != "" && (home == "" || len(way.missing) > 1) &&
+		(runs != yes || absent[0] == '_' || strings.Contains(absent, "version") || m.words()[absent]) {
+		return
+	}
+	if span := f.originalSpan(at); len(f.Findings) > 0 && f.Findings[len(f.Findings)-1].Span == span {
+		return // another name from the same module
+	}
+	help := "restore it, or remove the import"
+	if home != "" {
+		help = fmt.Sprintf("%s is defined in %s; import it from %s", imported.Name, f.Tree.Rel(home), m.dottedName(home))
+		f.Depends = append(f.Depends, home)
+	} else if moved := m.movedModule(way, imported.Name); moved != "" {
+		help = "there is a module " + m.dottedName(moved)
+	}
+	f.report(staleImport, at, message, help)
+	location := path.Join(way.location, path.Join(way.missing...))
+	f.Depends = append(f.Depends, location+".py", path.Join(location, packageFile))
+	if imported.Name != "" && m.isPackage(location) {
+		f.Depends = append(f.Depends, path.Join(location, imported.Name+".py"))
+	}
+}
+
+// absentModule returns the name of what a failing import may expect to be a module, or "".
+func absentModule(m *modules, way resolution, name string) string {
+	if len(way.missing) > 0 {
+		return way.missing[0]
+	} else if m.isPackage(way.location) {
+		return name
+	}
+	return ""
+}
+
+func (m *modules) movedModule(way resolution, name string) string {
+	if len(way.missing) > 0 {
+		name = way.missing[len(way.missing)-1]
+	}
+	if locations := m.locations[name]; len(locations) == 1 {
+		return m.fileOf(locations[0])
+	}
+	return ""
+}
+
+func (m *modules) mayWork(way resolution, name string) bool {
+	if len(way.missing) == 0 {
+		return name == "" || name == "*" || m.mayHave(way.location, name)
+	}
+	if file := m.fileOf(way.location); file != "" {
+		if text, ok := m.text(file); !ok || containsAny(text, "__path__", "sys.modules[") {
+			return true
+		}
+	}
+	// An installer may put a folder from elsewhere into the package.
+	elsewhere := slices.ContainsFunc(m.locations[way.missing[0]], func(location string) bool {
+		return len(way.missing) > 1 && m.exists[path.Join(location, path.Join(way.missing[1:]...))]
+	})
+	return elsewhere || m.mayBeBuilt(path.Join(way.location, way.missing[0]))
+}
+
+// mayWorkByPath reports whether the import works with some other folder of the project on Python's path.
+func (m *modules) mayWorkByPath(imported outline.Import) bool {
+	suffix := "/" + strings.ReplaceAll(imported.Module, ".", "/")
+	return imported.Level == 0 && slices.ContainsFunc(m.locations[path.Base(suffix)], func(location string) bool {
+		return strings.HasSuffix(location, suffix) && m.fileOf(location) != "" && m.mayWork(resolution{location: location}, imported.Name)
+	})
+}
+
+// filesOf returns the project's modules that an import names.
+func (m *modules) filesOf(importer string, imported outline.Import) (files []string) {
+	for _, way := range m.resolve(importer, imported) {
+		if len(way.missing) == 0 {
+			files = append(files, m.fileOf(way.location), m.fileOf(path.Join(way.location, imported.Name)))
+		}
+	}
+	return slices.DeleteFunc(slices.Compact(files), func(file string) bool { return file == "" })
+}
