@@ -1,0 +1,140 @@
+package infer
+
+import (
+	"path"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/hipshift/hipshift/transform/internal/project"
+	"github.com/hipshift/hipshift/transform/internal/token"
+)
+
+// code is what one C, C++ or CUDA file shows of its project.
+type code struct {
+	template bool     // Jinja, which no compiler reads as it is
+	aliases  int      // CUDA names that it defines as HIP ones
+	needs    string   // something that only NVIDIA has, used outside every #if; or ""
+	includes []string // the project's files that it includes outside every #if
+}
+
+var (
+	jinjaStatement = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\s*\{%`) })
+	// matrixPTX is the instructions for tensor cores and their copies. Other PTX is a line to port.
+	matrixPTX = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\b(mma|wmma|wgmma|ldmatrix|stmatrix|tcgen05|mbarrier|cp\.async)\.[a-z]`)
+	})
+)
+
+func (s *survey) readCode(files []string) {
+	resolver := &project.Resolver{Index: project.NewIndex(s.tree), Rules: s.rules}
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, file := range files {
+		found := new(code)
+		s.code[file] = found
+		group.Go(func() error {
+			*found = s.inspect(file, resolver)
+			return nil
+		})
+	}
+	_ = group.Wait() // none fails
+}
+
+// inspect finds nothing in a file that it cannot read; check reports those.
+func (s *survey) inspect(file string, resolver *project.Resolver) (found code) {
+	loaded, err := s.tree.Load(file)
+	if err != nil {
+		return found
+	}
+	found.template = strings.Contains(loaded.Text, "{%") && jinjaStatement().MatchString(loaded.Text)
+	f, err := token.Scan(loaded)
+	if err != nil {
+		return found
+	}
+	defer f.Release()
+	depths := conditionDepths(f)
+	for n, directive := range f.Directives {
+		operand := directive.Operands().First
+		if directive.Name == "define" && s.isAlias(f.Text(operand), f.Text(operand+1)) {
+			found.aliases++
+		}
+		if f.Kind(operand) != token.HeaderName || depths[n] > 0 {
+			continue
+		}
+		include := project.ParseInclude(f.Text(operand))
+		if header, _ := s.rules.Header(include.Name); header.Library == "cutlass" {
+			found.needs = "CUTLASS"
+		} else if target := resolver.Resolve(file, include).Path; target != "" {
+			found.includes = append(found.includes, target)
+		} else if include.Name == "mma.h" {
+			found.needs = "WMMA"
+		}
+	}
+	for i := range f.Uses("using", "typedef") {
+		if s.isAlias(f.Text(i+1), f.Text(i+3)) || s.isAlias(f.Text(i+2), f.Text(i+1)) {
+			found.aliases++
+		}
+	}
+	for i := range f.Uses("asm", "__asm__") {
+		open := f.Find(token.Range{First: i + 1, Last: i + 2}, "(")
+		if open >= 0 && !f.InDirective(i) && depths[f.DirectivesBefore(i)] == 0 && found.needs == "" &&
+			matrixPTX().MatchString(f.Source.Slice(f.SpanOf(token.Range{First: open, Last: f.Partner(open)}))) {
+			found.needs = "tensor-core PTX"
+		}
+	}
+	return found
+}
+
+func (s *survey) isAlias(cuda, hip string) bool {
+	if !strings.HasPrefix(hip, "hip") && !strings.HasPrefix(hip, "HIP") {
+		return false
+	}
+	_, known := s.rules.Name(cuda)
+	return known
+}
+
+// conditionDepths returns how many conditions are open before each directive, and after the last.
+// An include guard is none.
+func conditionDepths(f *token.File) []int {
+	depths, depth := make([]int, len(f.Directives)+1), 0
+	for n, directive := range f.Directives {
+		guard := n <= 1 && directive.Name == "ifndef" && n+1 < len(f.Directives) && f.Directives[n+1].Name == "define" &&
+			f.Text(directive.Operands().First) == f.Text(f.Directives[n+1].Operands().First)
+		if strings.HasPrefix(directive.Name, "if") && !guard {
+			depth++
+		} else if directive.Name == "endif" {
+			depth = max(0, depth-1)
+		}
+		depths[n+1] = depth
+	}
+	return depths
+}
+
+// needOf returns what only NVIDIA has that a source reaches under no condition, or "".
+func (s *survey) needOf(source string) string {
+	seen := map[string]bool{source: true}
+	for queue := []string{source}; len(queue) > 0; queue = queue[1:] {
+		found := s.code[queue[0]]
+		if found == nil {
+			continue
+		}
+		if found.needs != "" {
+			return found.needs
+		}
+		for _, header := range found.includes {
+			if !seen[header] {
+				seen[header], queue = true, append(queue, header)
+			}
+		}
+	}
+	return ""
+}
+
+func hasExtension(extensions ...string) func(string) bool {
+	return func(file string) bool { return slices.Contains(extensions, path.Ext(file)) }
+}

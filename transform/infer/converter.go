@@ -1,0 +1,141 @@
+package infer
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/hipify"
+	"github.com/hipshift/hipshift/transform/internal/foreign"
+	"github.com/hipshift/hipshift/transform/internal/project"
+)
+
+// conversion is one way in which a project gets HIP from its sources.
+type conversion struct {
+	converter rules.Converter
+	dir       string // the folder that it covers
+	why       string
+	hipOnly   bool // the .cu files are not built for ROCm
+
+	// The rest is what a build tells hipify_torch.
+	throughHipifyTorch bool
+	version2           bool
+	headerDirs         []string // as written: absolute, or relative to dir
+	maps               []string
+}
+
+func (s *survey) readHipifyConfig(file string, call *conversion) {
+	config, err := hipify.ReadTorchConfig(file)
+	if err != nil {
+		s.proposal.doubt("What hipify() is told: %v.", err)
+		return
+	}
+	call.dir, call.headerDirs = project.Canonical(call.dir, config.ProjectDir), config.HeaderDirs
+	if config.CustomMap != "" {
+		call.maps = append(call.maps, project.Canonical(path.Dir(file), config.CustomMap))
+	}
+}
+
+// chooseConversions returns the calls of the converter with the strongest evidence; at least one.
+func (s *survey) chooseConversions() []conversion {
+	all := slices.Clone(s.conversions)
+	strength := []rules.Converter{rules.Hipshift, rules.Torch, rules.Perl}
+	slices.SortStableFunc(all, func(a, b conversion) int {
+		return slices.Index(strength, a.converter) - slices.Index(strength, b.converter)
+	})
+	if header, aliases := s.aliasHeader(); header != "" {
+		why := fmt.Sprintf("%s defines %d CUDA names as HIP ones", s.tree.Rel(header), aliases)
+		all = append(all, conversion{converter: rules.NoConverter, dir: s.tree.Root, why: why})
+	}
+	if n := slices.IndexFunc(s.sources, hasExtension(".hip")); n >= 0 && len(all) == 0 {
+		why := fmt.Sprintf("there are .hip files, such as %s, and no build file runs a converter", s.tree.Rel(s.sources[n]))
+		all = append(all, conversion{converter: rules.NoConverter, dir: s.tree.Root, why: why, hipOnly: true})
+	}
+	if len(all) == 0 {
+		return []conversion{{converter: rules.Hipshift, dir: s.tree.Root, why: "there is no sign of a ROCm build, so check judges what `hipshift convert` would write"}}
+	}
+	chosen := all[0].converter
+	others := slices.IndexFunc(all, func(c conversion) bool { return c.converter != chosen })
+	if others < 0 {
+		return all
+	}
+	s.proposal.doubt("Whether converter is %q instead: %s.", all[others].converter, all[others].why)
+	return all[:others]
+}
+
+// aliasHeader returns the file that stands in for most CUDA names, if it has enough to be meant for that.
+func (s *survey) aliasHeader() (header string, aliases int) {
+	const fewest = 3
+	for file, found := range s.code {
+		if found.aliases >= fewest && (found.aliases > aliases || found.aliases == aliases && file < header) {
+			header, aliases = file, found.aliases
+		}
+	}
+	return header, aliases
+}
+
+// proposeConverter sets converter and the keys that describe it.
+func (s *survey) proposeConverter(calls []conversion) {
+	first := calls[0]
+	converter, why := first.converter, first.why
+	var maps, headerDirs []Group
+	if first.throughHipifyTorch {
+		switch pinned := s.pinnedMappings(); {
+		case pinned == "":
+			s.proposal.doubt("The table of the hipify_torch that the build uses: no copy is in the tree, so PyTorch's newest is assumed. Name its cuda_to_hip_mappings.py in converter_maps.")
+		case path.Base(path.Dir(pinned)) != "v2":
+			converter, why = rules.TorchV1, why+", and the pinned hipify_torch has only version 1"
+			fallthrough
+		default:
+			maps = append(maps, Group{s.usableMaps(pinned), "the table of the pinned hipify_torch"})
+		}
+	}
+	if converter == rules.Torch && !first.version2 {
+		s.proposal.doubt(`Which PyTorch the build uses: for 2.10 or older, set converter = "torch-v1".`)
+	}
+	var seen []string
+	for _, call := range calls {
+		maps = append(maps, Group{s.usableMaps(call.maps...), "the custom map, as " + call.why})
+		dirs := Group{Why: "the header folders, as " + call.why}
+		for _, written := range call.headerDirs {
+			dir := project.Canonical(call.dir, written)
+			if strings.Contains(written, "${") {
+				s.proposal.doubt("Which folder %s is; add it to converter_include_dirs.", written)
+			} else if project.Within(s.tree.Root, dir) && project.IsDir(dir) && !slices.Contains(seen, dir) {
+				seen, dirs.Values = append(seen, dir), append(dirs.Values, s.tree.Rel(dir))
+			}
+		}
+		headerDirs = append(headerDirs, dirs)
+	}
+	s.proposal.set("converter", string(converter), why)
+	s.proposal.list("converter_maps", maps...)
+	s.proposal.list("converter_include_dirs", headerDirs...)
+}
+
+// pinnedMappings returns the table of a hipify_torch in the tree, of version 2 if it has that; or "".
+func (s *survey) pinnedMappings() (pinned string) {
+	for _, file := range s.tree.Listing().Files {
+		if path.Base(file) == "cuda_to_hip_mappings.py" && !strings.Contains(file, "/site-packages/") && (pinned == "" || path.Base(path.Dir(file)) == "v2") {
+			pinned = file
+		}
+	}
+	return pinned
+}
+
+// usableMaps returns, as relative paths, the maps that check will be able to read.
+func (s *survey) usableMaps(files ...string) (usable []string) {
+	for _, file := range files {
+		text, err := s.tree.Read(file)
+		if err == nil {
+			err = foreign.New(rules.Torch).AddMap(s.tree.Rel(file), []byte(text))
+		}
+		if err != nil {
+			s.proposal.doubt("What a map of the converter holds: %v.", err)
+		} else {
+			usable = append(usable, s.tree.Rel(file))
+		}
+	}
+	return usable
+}
