@@ -95,6 +95,9 @@ func (s launchStyle) edits(f *syntax.File, launch syntax.Launch) []source.Edit {
 // kernelOf returns the expression before the chevrons.
 func kernelOf(f *syntax.File, launch syntax.Launch) (token.Range, bool) {
 	last := launch.Open.First - 1
+	if open := f.Partner(last); f.Is(last, ")") && f.Is(open-1, ";", "{", "}") {
+		return token.Range{First: open, Last: last}, true // the parser may take it for a cast
+	}
 	for f.Is(last-1, "##") { // the parser is shown only the first piece of a pasted name
 		last -= 2
 	}

@@ -3,13 +3,11 @@ package infer
 import (
 	"path"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/hipshift/hipshift/transform/internal/parallel"
 	"github.com/hipshift/hipshift/transform/internal/project"
 	"github.com/hipshift/hipshift/transform/internal/token"
 )
@@ -32,17 +30,11 @@ var (
 
 func (s *survey) readCode(files []string) {
 	resolver := &project.Resolver{Index: project.NewIndex(s.tree), Rules: s.rules}
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, file := range files {
-		found := new(code)
-		s.code[file] = found
-		group.Go(func() error {
-			*found = s.inspect(file, resolver)
-			return nil
-		})
+	found := make([]code, len(files))
+	parallel.Each(len(files), func(n int) { found[n] = s.inspect(files[n], resolver) })
+	for n, file := range files {
+		s.code[file] = &found[n]
 	}
-	_ = group.Wait() // none fails
 }
 
 // inspect finds nothing in a file that it cannot read; check reports those.

@@ -10,7 +10,7 @@ import (
 
 // cover returns few globs that match all of chosen and none of kept: whole folders where it
 // can, so that files added later are covered too. Paths are relative.
-func cover(chosen, kept []string) []string {
+func cover(chosen, kept []string, candidates func(file string) []string) []string {
 	blocked := map[string]bool{}
 	for _, file := range kept {
 		for _, glob := range candidates(file) {
@@ -27,10 +27,12 @@ func cover(chosen, kept []string) []string {
 	}
 	var globs []string
 	for glob, files := range members {
-		if strings.HasSuffix(glob, "/**") {
-			glob = literal(commonFolder(files)) + "/**" // a folder above may hold other things one day
+		if folder := commonFolder(files); strings.HasSuffix(glob, "/**") {
+			glob = literal(folder) + "/**" // a folder above may hold other things one day
 		} else if len(files) == 1 {
 			glob = literal(files[0])
+		} else if strings.HasPrefix(glob, "**/") {
+			glob = path.Join(literal(folder), glob)
 		}
 		globs = append(globs, glob)
 	}
@@ -38,8 +40,8 @@ func cover(chosen, kept []string) []string {
 	return globs
 }
 
-// candidates returns the globs that could stand for a file, widest first.
-func candidates(file string) []string {
+// byFolder returns the globs that could stand for a file, widest first.
+func byFolder(file string) []string {
 	globs := []string{literal(file), path.Join(literal(path.Dir(file)), "*"+literal(path.Ext(file)))}
 	for dir := path.Dir(file); dir != "."; dir = path.Dir(dir) {
 		globs = append(globs, literal(dir)+"/**")
@@ -48,9 +50,18 @@ func candidates(file string) []string {
 	return globs
 }
 
+// bySuffix puts the ending of a name first, as templates are marked: k_template.cu.
+func bySuffix(file string) []string {
+	name := path.Base(file)
+	if at := strings.LastIndexByte(name, '_'); at > 0 {
+		return append([]string{"**/*" + literal(name[at:])}, byFolder(file)...)
+	}
+	return byFolder(file)
+}
+
 func commonFolder(files []string) string {
 	dir := path.Dir(files[0])
-	for slices.ContainsFunc(files, func(file string) bool { return !strings.HasPrefix(file, dir+"/") }) {
+	for dir != "." && slices.ContainsFunc(files, func(file string) bool { return !strings.HasPrefix(file, dir+"/") }) {
 		dir = path.Dir(dir)
 	}
 	return dir

@@ -32,7 +32,7 @@ func (s *survey) proposeSources(calls []conversion) {
 	var groups []Group
 	var proposed project.Globs
 	for _, why := range slices.Sorted(maps.Keys(cudaOnly)) {
-		groups = append(groups, Group{cover(slices.DeleteFunc(cudaOnly[why], proposed.Match), kept), why})
+		groups = append(groups, Group{cover(slices.DeleteFunc(cudaOnly[why], proposed.Match), kept, byFolder), why})
 		proposed = append(proposed, groups[len(groups)-1].Values...)
 	}
 	if len(kept) == 0 {
@@ -46,7 +46,7 @@ func (s *survey) proposeSources(calls []conversion) {
 		vendored = append(vendored, literal(s.tree.Rel(dir))+"/**")
 	}
 	s.proposal.list("sources", globs)
-	s.proposal.list("cuda_only", append(groups, Group{cover(templates, kept), "Jinja templates, which no compiler reads as they are"})...)
+	s.proposal.list("cuda_only", append(groups, Group{cover(templates, kept, bySuffix), "Jinja templates, which no compiler reads as they are"})...)
 	s.proposal.list("exclude", Group{vendored, "other projects' code"})
 }
 

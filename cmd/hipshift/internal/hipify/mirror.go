@@ -7,8 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-
-	"github.com/hipshift/hipshift/cmd/hipshift/internal/output"
 )
 
 // copyMarker is in an output directory that hipshift filled, and may therefore refresh.
@@ -25,7 +23,7 @@ func mirror(project, out string, notes io.Writer) error {
 			return nil
 		}
 	}
-	if _, err := output.WriteFile(marker, []byte("hipshift hipify-torch keeps this copy of the project up to date.\n"), 0o666); err != nil {
+	if _, err := writeWithFolders(marker, []byte("hipshift hipify-torch keeps this copy of the project up to date.\n"), 0o666); err != nil {
 		return err
 	}
 	outInfo, err := os.Stat(out)
@@ -50,7 +48,7 @@ func copyNewer(from, to string, avoid []fs.FileInfo) error {
 		}
 		content, err := os.ReadFile(from)
 		if err == nil {
-			_, err = output.WriteFile(to, content, info.Mode().Perm())
+			_, err = writeWithFolders(to, content, info.Mode().Perm())
 		}
 		return err
 	case !info.IsDir(), slices.ContainsFunc(avoid, func(dir fs.FileInfo) bool { return os.SameFile(dir, info) }):

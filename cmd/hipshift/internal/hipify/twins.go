@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
+	"path/filepath"
 	"runtime"
 
 	"golang.org/x/sync/errgroup"
@@ -76,7 +78,7 @@ func writeTwin(file hipify.TorchFile) (mappingEntry, error) {
 	case hipify.NotSelected:
 		return mappingEntry{nil, statusNotSelected}, nil
 	}
-	written, err := output.WriteFile(file.Twin, file.Content, 0o666)
+	written, err := writeWithFolders(file.Twin, file.Content, 0o666)
 	if written {
 		return mappingEntry{&file.Twin, statusWritten}, err
 	}
@@ -104,4 +106,11 @@ func checkOverwrites(files []hipify.TorchFile, dump string) error {
 		}
 	}
 	return errors.Join(refusals...)
+}
+
+func writeWithFolders(file string, content []byte, mode fs.FileMode) (written bool, err error) {
+	if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
+		return false, err
+	}
+	return output.WriteFile(file, content, mode)
 }

@@ -15,6 +15,8 @@ import (
 	"github.com/hipshift/hipshift/transform/infer"
 )
 
+const repository = "github.com/hipshift/hipshift"
+
 // Command returns `hipshift init`.
 func Command() *cobra.Command {
 	var printOnly bool
@@ -44,7 +46,7 @@ built for ROCm. Nothing of the project's is run, and nothing is overwritten.`,
 			if err := create(file, proposal.TOML()); err != nil {
 				return err
 			}
-			printSummary(cmd.OutOrStdout(), file, proposal)
+			printSummary(cmd.OutOrStdout(), file, cmd.Root().Version, proposal)
 			return nil
 		},
 	}
@@ -67,7 +69,7 @@ func create(name string, content []byte) error {
 	return nil
 }
 
-func printSummary(w io.Writer, file string, proposal *infer.Proposal) {
+func printSummary(w io.Writer, file, version string, proposal *infer.Proposal) {
 	const shown = 4
 	fmt.Fprintf(w, "Wrote %s.\n\n", file)
 	for _, setting := range proposal.Settings {
@@ -81,19 +83,19 @@ func printSummary(w io.Writer, file string, proposal *infer.Proposal) {
 	}
 	fmt.Fprintln(w)
 	printDoubts(w, proposal)
-	fmt.Fprint(w, `
+	rev := "v" + strings.TrimPrefix(version, "v")
+	if version == "" || strings.Trim(rev, "v0123456789.") != "" { // not a release
+		rev = "main  # `pre-commit autoupdate` pins the newest release"
+	}
+	fmt.Fprintf(w, `
 Next, run `+"`hipshift check`"+`. To run it on each commit, add this to .pre-commit-config.yaml:
 
   repos:
-    - repo: local
+    - repo: https://%s
+      rev: %s
       hooks:
-        - id: hipshift
-          name: hipshift check
-          entry: hipshift check --since HEAD
-          language: system
-          pass_filenames: false
-          always_run: true
-`)
+        - id: hipshift-check
+`, repository, rev)
 }
 
 func printDoubts(w io.Writer, proposal *infer.Proposal) {

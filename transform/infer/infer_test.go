@@ -1,0 +1,130 @@
+package infer
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hipshift/hipshift/transform/internal/project"
+)
+
+type files map[string]string
+
+// propose returns the values of each key, after checking that they load as a configuration.
+func propose(t *testing.T, tree files) map[string]string {
+	t.Helper()
+	dir := t.TempDir()
+	write := func(name, content string) {
+		file := filepath.Join(dir, name)
+		if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(file, []byte(content), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for name, content := range tree {
+		write(name, content)
+	}
+	proposal, err := Project(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	write(ConfigName, string(proposal.TOML()))
+	if _, _, err := project.LoadConfig(project.OpenTree(dir), nil); err != nil {
+		t.Fatalf("%v\n%s", err, proposal.TOML())
+	}
+	values := map[string]string{}
+	for _, setting := range proposal.Settings {
+		var all []string
+		for _, group := range setting.Groups {
+			all = append(all, group.Values...)
+		}
+		slices.Sort(all)
+		values[setting.Key] = strings.Join(all, " ")
+	}
+	return values
+}
+
+const (
+	cutlass  = "#include <cutlass/cutlass.h>\n"
+	mappings = "A = collections.OrderedDict([])\nCUDA_TO_HIP_MAPPINGS = [A]"
+)
+
+func TestProposals(t *testing.T) {
+	for _, test := range []struct {
+		name string
+		tree files
+		want map[string]string // "" for a key that must be absent
+	}{
+		{"plain CUDA", files{"a.cu": "", "b.cpp": "", "README.md": "run hipify-perl", "Makefile": "# hipify-perl"},
+			map[string]string{"converter": "hipshift", "sources": "**/*.{cpp,cu}", "cuda_only": ""}},
+		{"hipify-perl", files{"a.cu": "", "Makefile": "GPU_TARGETS ?= gfx90a gfx1100 gfx1\nF = -DMY_USE_HIP -DFAST\nall:\n\thipify-perl a.cu"},
+			map[string]string{"converter": "perl", "targets": "gfx1100 gfx90a", "defines": "MY_USE_HIP"}},
+		{"HIP beside CUDA", files{"a.cu": "", "b.hip": cutlass},
+			map[string]string{"converter": "none", "sources": "**/*.hip", "cuda_only": ""}},
+		{"alias header", files{
+			"a.cu": "", "cpu.cpp": "",
+			"hip.h":          "#define cudaFree hipFree\nusing cudaStream_t = hipStream_t;\ntypedef hipError_t cudaError_t;",
+			"CMakeLists.txt": "add_compile_definitions(X_USE_HIP X_HIP_GRAPHS)\nif(NOT X_HIP)\nadd_definitions(-DY_HIP)\nendif()",
+		}, map[string]string{"converter": "none", "sources": "**/*.cu", "defines": "X_USE_HIP"}},
+		{"extension", files{
+			"ext/a.cu": "", "ext/b.cu": "", "ext/c.cu": "", "other.cu": "",
+			"ext/setup.py": "if BUILD_CUDA:\n  s = ['a.cu']\nif IS_ROCM:\n  s += ['c.cu']\nelse:\n  s += [\n    'b.cu', 'c.cu']\nCUDAExtension('x', s)",
+		}, map[string]string{"converter": "torch", "sources": "ext/**/*.cu", "cuda_only": "ext/b.cu"}},
+		{"pinned version 1", files{
+			"a.cu": "", "m.json": `{"custom_map": {}}`, "third_party/h/cuda_to_hip_mappings.py": mappings,
+			"CMakeLists.txt": "hipify(CUDA_SOURCE_DIR ${CMAKE_SOURCE_DIR} CUSTOM_MAP_FILE m.json)",
+		}, map[string]string{"converter": "torch-v1", "converter_maps": "m.json third_party/h/cuda_to_hip_mappings.py"}},
+		{"pinned version 2, with a configuration", files{
+			"src/a.cu": "", "src/inc/a.h": "", "h/cuda_to_hip_mappings.py": mappings, "h/v2/cuda_to_hip_mappings.py": mappings,
+			"h.json": `{"project_directory": "src", "header_include_dirs": ["inc"]}`, "CMakeLists.txt": "hipify(CONFIG_FILE h.json)",
+		}, map[string]string{"converter": "torch", "converter_maps": "h/v2/cuda_to_hip_mappings.py", "converter_include_dirs": "src/inc", "sources": "src/**/*.cu"}},
+		{"what only NVIDIA has", files{
+			"guarded.cu": "#ifndef USE_ROCM\n" + cutlass + "#endif\n", "lane.cu": `void f() { asm("mov.u32 %0, %laneid;"); }`,
+			"gemm/a.cu": `#include "g.h"`, "gemm/g.h": "#ifndef G\n#define G\n" + cutlass + "#endif\n",
+			"wmma.cu": "#include <mma.h>", "odd [1]/ptx.cu": `void f() { asm volatile("mma.sync.aligned"); }`,
+			"gen/a_template.cu": "{% if x %}", "gen/b/b_template.cu": "{%- if x %}", "gen/real.cu": "",
+		}, map[string]string{"cuda_only": "gemm/** gen/**/*_template.cu odd ?1?/** wmma.cu"}},
+		{"a source that ROCm certainly builds stays, however broken", files{
+			"a.cu": cutlass, "b.cu": "", "CMakeLists.txt": "hipify(CUDA_SOURCE_DIR .)\nadd_library(x a.cu b.cu)",
+		}, map[string]string{"cuda_only": ""}},
+		{"CMake branches", files{
+			"both.cu": "", "flag.cu": "", "chain.cu": "", "keyword.cu": "", "filtered.cu": "", "unlisted.cu": "",
+			"sub/s.cu": "", "sub/CMakeLists.txt": "add_library(s s.cu)",
+			"CMakeLists.txt": `
+				if(USE_CUDA)
+				  add_library(a flag.cu) # the flag may be on for ROCm too
+				endif()
+				if(USE_CUDA)
+				  add_library(b chain.cu both.cu)
+				elseif(USE_HIP)
+				  add_library(b both.cu)
+				endif()
+				set(list filtered.cu)
+				if(USE_ROCM)
+				  list(FILTER list EXCLUDE REGEX "^f.*\\.cu$")
+				endif()
+				my_library(SRCS ${list} CUDA_SRCS keyword.cu HIP_SRCS)
+				if(WITH_SUB)
+				  if(NOT (GPU STREQUAL "CUDA"))
+				    message(FATAL_ERROR "no")
+				  endif()
+				  add_subdirectory(sub)
+				endif()`,
+		}, map[string]string{"cuda_only": "chain.cu filtered.cu keyword.cu sub/**"}},
+		{"broken CMake", files{"a.cu": "", "CMakeLists.txt": "set(a ${a}${a} \"${\")\nif(\ninclude(CMakeLists.txt)) else() endif() if(x) list() file(GLOB) \""},
+			map[string]string{"converter": "hipshift", "sources": "**/*.cu"}},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			got := propose(t, test.tree)
+			for key, want := range test.want {
+				if got[key] != want {
+					t.Errorf("%s = %q, want %q", key, got[key], want)
+				}
+			}
+		})
+	}
+}
