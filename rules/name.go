@@ -53,7 +53,14 @@ type Name struct {
 	Kind     Kind    `toml:"kind"`
 	Library  Library `toml:"library"`
 	Lifetime         // the releases that have HIP
-	Note     string  `toml:"note"` // what to do instead
+	Typedef  bool    `toml:"typedef"` // HIP is no tag, so `struct` or `enum` cannot stand before it
+	Note     string  `toml:"note"`    // what to do instead
+}
+
+// Overrides reports whether a rule file of the project has an entry for a name.
+func (s *Set) Overrides(cuda string) bool {
+	_, ok := s.names.own[cuda]
+	return ok
 }
 
 // Name looks up a CUDA name. A few have one qualifier, as thrust::cuda does.
@@ -100,4 +107,24 @@ func (s *Set) HIPName(hip string) (Availability, bool) {
 		}
 	}
 	return oldest, len(served) > 0
+}
+
+// Qualifiers returns each Q for which Q::tail is a CUDA name.
+func (s *Set) Qualifiers(tail string) []string { return s.qualifiers()[tail] }
+
+func (s *Set) indexQualifiers() map[string][]string {
+	index := map[string][]string{}
+	for name := range s.names.keys() {
+		if qualifier, tail, ok := strings.Cut(name, "::"); ok {
+			index[tail] = append(index[tail], qualifier)
+		}
+	}
+	return index
+}
+
+// HasPrefix reports whether some CUDA name starts with prefix.
+func (s *Set) HasPrefix(prefix string) bool {
+	sorted := s.sortedNames()
+	n, _ := slices.BinarySearch(sorted, prefix)
+	return n < len(sorted) && strings.HasPrefix(sorted[n], prefix)
 }

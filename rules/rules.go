@@ -45,6 +45,8 @@ type Set struct {
 	releases   table[Release]
 
 	callsByName func() map[string][]Call
+	sortedNames func() []string
+	qualifiers  func() map[string][]string
 }
 
 // New returns the embedded rules. They are read as they are needed, so this is cheap.
@@ -59,6 +61,8 @@ func New() *Set {
 		releases:   over(builtinReleases),
 	}
 	s.callsByName = sync.OnceValue(s.indexCalls)
+	s.sortedNames = sync.OnceValue(func() []string { return slices.Sorted(s.Names()) })
+	s.qualifiers = sync.OnceValue(s.indexQualifiers)
 	return s
 }
 

@@ -2,7 +2,6 @@ package transform
 
 import (
 	"fmt"
-	"hash/maphash"
 
 	"github.com/hipshift/hipshift/transform/internal/project"
 	"github.com/hipshift/hipshift/transform/internal/source"
@@ -27,6 +26,7 @@ type Change struct {
 	tree     *project.Tree
 	input    string // absolute; empty for a generated file
 	checksum uint64 // of the text that the edits refer to
+	replaces string // for a generated file, what is there now
 	edits    []source.Edit
 	// oldName and newName are relative to the repository, as `git apply` needs them.
 	oldName, newName string
@@ -61,17 +61,13 @@ func (c *Change) Diff() (string, error) {
 	return source.Diff(c.oldName, c.newName, text, c.edits)
 }
 
-var checksumSeed = maphash.MakeSeed()
-
-func checksum(text string) uint64 { return maphash.String(checksumSeed, text) }
-
 func (c *Change) original() (string, error) {
 	if c.input == "" {
-		return "", nil
+		return c.replaces, nil
 	}
 	text, err := c.tree.Read(c.input)
-	if err == nil && c.Edited() && checksum(text) != c.checksum {
-		err = fmt.Errorf("%s changed while hipshift was working on it; run the command again", c.Path)
+	if err == nil && c.Edited() && (&source.File{Text: text}).Checksum() != c.checksum {
+		err = fmt.Errorf("%s: %w", c.Path, source.ErrChanged)
 	}
 	return text, err
 }

@@ -3,8 +3,13 @@
 // The C++ is in parts/, one topic to a file. parts.tsv says what each part needs, and helpers.tsv what it defines.
 package compat
 
+import "path"
+
 // FileName is the name under which converted code includes the header.
 const FileName = "hipshift_compat.h"
+
+// IsHeader reports whether a slash-separated path names the header.
+func IsHeader(file string) bool { return path.Base(file) == FileName }
 
 // Width says how many lanes the helpers take for a warp.
 type Width int
@@ -43,3 +48,6 @@ func Replacement(cudaName string) (Helper, bool) {
 func Named(helper string) (Helper, bool) {
 	return loadIndex().named(helper)
 }
+
+// Preferred is the macro that lets a project's operator on a vector type win over HIP's own.
+func Preferred() Helper { return Helper{Name: "HIPSHIFT_PREFERRED", Part: Part{Name: "operators"}} }

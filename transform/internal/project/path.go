@@ -1,6 +1,8 @@
 package project
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -64,6 +66,12 @@ func Canonical(dir, file string) string {
 		return path.Join(Canonical(dir, parent), filepath.Base(file))
 	}
 	return filepath.ToSlash(file)
+}
+
+// Exists reports whether there is anything at a path.
+func Exists(file string) bool {
+	_, err := os.Lstat(file)
+	return !errors.Is(err, fs.ErrNotExist)
 }
 
 // IsDir reports whether a path is a folder.

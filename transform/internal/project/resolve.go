@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/compat"
 )
 
 // Include is the operand of an #include.
@@ -81,6 +82,9 @@ type Resolver struct {
 
 // Resolve returns the project file that an include in the file from means.
 func (r *Resolver) Resolve(from string, include Include) Resolution {
+	if compat.IsHeader(include.Name) {
+		return Resolution{} // hipshift's own, and no part of the project
+	}
 	dirs := r.Dirs
 	if include.Quoted {
 		dirs = append([]string{path.Dir(from)}, dirs...)
@@ -120,7 +124,7 @@ func (r *Resolver) In(dirs []string, include Include) string {
 func (r *Resolver) isReserved(name string) bool {
 	_, cuda := r.Rules.Header(name)
 	_, hip := r.Rules.HIPHeader(name)
-	return cuda || hip || isSystemHeader(name)
+	return cuda || hip || IsSystemHeader(name)
 }
 
 func (r *Resolver) nearest(from, name string) Resolution {
@@ -160,7 +164,8 @@ var systemHeaders = strings.Fields(`alloca.h assert.h complex.h conio.h cpuid.h 
 	stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h strings.h syslog.h termios.h threads.h time.h unistd.h
 	values.h wchar.h windows.h`)
 
-func isSystemHeader(name string) bool {
+// IsSystemHeader reports whether a name is that of a header of C, C++, the operating system or ROCm.
+func IsSystemHeader(name string) bool {
 	folder, _, nested := strings.Cut(name, "/")
 	if nested {
 		return slices.Contains([]string{"sys", "linux", "bits", "arpa", "netinet", "hip", "hipcub", "rocprim"}, folder)

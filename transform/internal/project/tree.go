@@ -32,6 +32,7 @@ type Tree struct {
 // Listing is what a walk of a tree finds, sorted, without what git ignores.
 type Listing struct {
 	Files   []string // everything that is neither a folder nor a link
+	Special []string // those of Files that are FIFOs, sockets or devices
 	Links   []string
 	Ignored int
 	Errors  map[string]error // by the folder that could not be read
@@ -103,7 +104,9 @@ func (t *Tree) walk(dir string, listing *Listing, ignored map[string]bool) {
 		case entry.Type()&fs.ModeSymlink != 0:
 			listing.Links = append(listing.Links, file)
 		default:
-			listing.Files = append(listing.Files, file)
+			if listing.Files = append(listing.Files, file); !entry.Type().IsRegular() {
+				listing.Special = append(listing.Special, file)
+			}
 		}
 	}
 }
@@ -113,7 +116,7 @@ func (t *Tree) walk(dir string, listing *Listing, ignored map[string]bool) {
 func (t *Tree) Below(dir string) *Listing {
 	whole := t.Listing()
 	outside := func(file string) bool { return !Within(dir, file) }
-	part := &Listing{slices.DeleteFunc(slices.Clone(whole.Files), outside), slices.DeleteFunc(slices.Clone(whole.Links), outside), whole.Ignored, map[string]error{}}
+	part := &Listing{slices.DeleteFunc(slices.Clone(whole.Files), outside), whole.Special, slices.DeleteFunc(slices.Clone(whole.Links), outside), whole.Ignored, map[string]error{}}
 	for folder, err := range whole.Errors {
 		if Within(dir, folder) {
 			part.Errors[folder] = err

@@ -4,6 +4,7 @@ package source
 import (
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"sort"
 	"strings"
 	"sync"
@@ -22,15 +23,23 @@ type Span struct{ Start, End int }
 // Contains reports whether offset lies in s.
 func (s Span) Contains(offset int) bool { return s.Start <= offset && offset < s.End }
 
+// AnyContains reports whether offset lies in one of some sorted spans that do not overlap.
+func AnyContains(spans []Span, offset int) bool {
+	n := sort.Search(len(spans), func(n int) bool { return spans[n].End > offset })
+	return n < len(spans) && spans[n].Contains(offset)
+}
+
 // File is the bytes of one file, in whatever ASCII-compatible encoding it has.
 type File struct {
 	Path string // absolute and slash-separated
 	Text string
 
-	linesOnce  sync.Once
-	lineStarts []int32
-	charsOnce  sync.Once
-	charsAt    []int32 // characters before each block, so that a column on a huge line is cheap
+	checksumOnce sync.Once
+	checksum     uint64
+	linesOnce    sync.Once
+	lineStarts   []int32
+	charsOnce    sync.Once
+	charsAt      []int32 // characters before each block, so that a column on a huge line is cheap
 }
 
 // ErrTooLarge is the cause of refusing a file above MaxSize.
@@ -45,6 +54,17 @@ func CheckText(text string) error {
 		return errors.New("it has NUL bytes, so it is binary or UTF-16; if it is source code, save it as UTF-8")
 	}
 	return nil
+}
+
+// ErrChanged is the cause of giving up on a file that is read twice.
+var ErrChanged = errors.New("it changed while hipshift was working on it; run the command again")
+
+var checksumSeed = maphash.MakeSeed()
+
+// Checksum tells, within one process, whether a file is still the same.
+func (f *File) Checksum() uint64 {
+	f.checksumOnce.Do(func() { f.checksum = maphash.String(checksumSeed, f.Text) })
+	return f.checksum
 }
 
 // Slice returns the text of a span.
@@ -138,6 +158,7 @@ type Place struct {
 	EndLine, EndColumn int
 	Excerpt            string // the first line, cut if it is very long
 	ExcerptColumn      int    // the column at which Excerpt starts
+	Checksum           uint64 // of the file
 }
 
 // Place locates a span.
@@ -153,7 +174,7 @@ func (f *File) Place(s Span) Place {
 		shown.End--
 	}
 	return Place{
-		Path: f.Path,
+		Path: f.Path, Checksum: f.Checksum(),
 		Line: f.Line(s.Start), Column: column(line, s.Start),
 		EndLine: f.Line(s.End), EndColumn: column(last, s.End),
 		Excerpt: strings.Clone(f.Slice(shown)), ExcerptColumn: column(line, shown.Start),

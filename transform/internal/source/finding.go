@@ -30,6 +30,8 @@ type Finding struct {
 	Help    string // what to do instead
 	Fix     []Edit // a change that is safe to apply unseen
 	Chain   []Link // from the compiled source to this file
+	// Cause is the same for findings of a file that one change would mend. It may be empty.
+	Cause   string
 	Library string // the CUDA library that it concerns, if any
 }
 

@@ -64,10 +64,7 @@ func targetLine(f *File, comment Span) int {
 }
 
 // IsOff reports whether an offset lies between "hipshift: off" and "hipshift: on".
-func (s *Suppressions) IsOff(offset int) bool {
-	next, exact := slices.BinarySearchFunc(s.Off, offset, func(off Span, offset int) int { return off.Start - offset })
-	return exact || next > 0 && s.Off[next-1].Contains(offset)
-}
+func (s *Suppressions) IsOff(offset int) bool { return AnyContains(s.Off, offset) }
 
 // Filter removes the suppressed findings, and returns what each comment names in vain.
 func (s *Suppressions) Filter(findings []Finding) (kept []Finding, unused []Ignore) {

@@ -56,10 +56,10 @@ func (f *File) Split(list token.Range) []token.Range {
 	return parts
 }
 
-// TemplateArguments returns the arguments in angle brackets after token i.
-func (f *File) TemplateArguments(i int) (arguments []token.Range, ok bool) {
+// TemplateArguments returns the arguments in angle brackets after token i, and the offset of the closing bracket.
+func (f *File) TemplateArguments(i int) (arguments []token.Range, end int, ok bool) {
 	if !f.Is(i+1, "<") {
-		return nil, false
+		return nil, 0, false
 	}
 	depth, first := 0, i+2
 	for at := i + 1; at < i+longestStatement && !f.Is(at, ";", ""); at = max(at, f.Partner(at)) + 1 {
@@ -77,11 +77,11 @@ func (f *File) TemplateArguments(i int) (arguments []token.Range, ok bool) {
 				if depth+len(text) > 1 {
 					last = at
 				}
-				return append(arguments, token.Range{First: first, Last: last}), true
+				return append(arguments, token.Range{First: first, Last: last}), f.Span(at).End - 1 + depth, true
 			}
 		}
 	}
-	return nil, false
+	return nil, 0, false
 }
 
 // Launch is a kernel launch: kernel<<<configuration>>>(arguments).

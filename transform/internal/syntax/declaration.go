@@ -35,6 +35,9 @@ type Declaration struct {
 // IsLocal reports whether only a part of this file sees the name.
 func (d Declaration) IsLocal() bool { return d.Local.Len() > 0 }
 
+// IsMacro reports whether it is a #define.
+func (d Declaration) IsMacro() bool { return d.Form == Macro }
+
 var nothing = token.Range{First: 0, Last: -1}
 
 // Declaration returns the declaration whose name is the identifier at i, if it is one.
@@ -208,4 +211,27 @@ func (f *File) DeclarationOf(i int) (Declaration, bool) {
 		}
 	}
 	return Declaration{}, false
+}
+
+// NearestDeclaration is DeclarationOf, and failing that the file's one declaration of the name, if it has just one.
+func (f *File) NearestDeclaration(i int) (Declaration, bool) {
+	if d, ok := f.DeclarationOf(i); ok {
+		return d, true
+	}
+	name := f.Text(i)
+	globals, known := f.globals[name]
+	if !known {
+		for at := range f.Uses(name) {
+			if f.Is(at+1, "=") && f.Function(at) < 0 && !f.InDirective(at) {
+				if d, ok := f.Declaration(at); ok && !d.IsLocal() {
+					globals = append(globals, d)
+				}
+			}
+		}
+		f.globals[name] = globals
+	}
+	if len(globals) != 1 {
+		return Declaration{}, false
+	}
+	return globals[0], true
 }

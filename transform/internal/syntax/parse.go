@@ -19,11 +19,12 @@ import (
 // File answers questions about one tokenized file. It is for one goroutine.
 type File struct {
 	*token.File
-	blocks map[int]Block
+	blocks  map[int]Block
+	globals map[string][]Declaration
 }
 
 // New wraps a tokenized file; nothing is parsed yet.
-func New(tokens *token.File) *File { return &File{tokens, map[int]Block{}} }
+func New(tokens *token.File) *File { return &File{tokens, map[int]Block{}, map[string][]Declaration{}} }
 
 // longestStatement bounds the tokens that one question looks at, which keeps a file linear.
 const longestStatement = 1500

@@ -1,0 +1,166 @@
+package build
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/hipshift/hipshift/transform/internal/preproc"
+	"github.com/hipshift/hipshift/transform/internal/source"
+)
+
+// Unit is a translation unit: one source with all that it reads.
+type Unit struct {
+	Model  *Model
+	Visits []Visit // in the order of reading
+	Hidden []Hidden
+
+	expanded map[string]Set
+	declared map[string][]Binding
+}
+
+// Visit is one reading of a file.
+type Visit struct {
+	File     *File
+	State    State
+	Parent   int // the visit that includes it, or -1
+	Line     int // of that include
+	Depth    int
+	Branches []Activity
+	Refusal  *Refusal // set if a limit cut this reading short
+}
+
+func (v *Visit) refuse(step int, cause error) {
+	line := int(v.File.Steps[step].Line)
+	v.Refusal = &Refusal{cause, source.Place{Path: v.File.Path, Line: line, Column: 1, EndLine: line, EndColumn: 1, ExcerptColumn: 1}}
+}
+
+// Hidden is a condition that an unknown macro left open.
+type Hidden struct {
+	File  *File
+	Step  int
+	Macro string
+}
+
+// Chain returns the includes that lead to a visit, from the source on.
+func (u *Unit) Chain(visit *Visit) []source.Link {
+	chain := make([]source.Link, visit.Depth, visit.Depth+1)
+	for ; visit.Parent >= 0; visit = &u.Visits[visit.Parent] {
+		chain[visit.Depth-1] = source.Link{Path: u.Visits[visit.Parent].File.Path, Line: visit.Line}
+	}
+	return chain
+}
+
+// Binding is a macro or declaration that the project gives a name, and where the unit reads it.
+type Binding struct {
+	Activity
+	Owner       string
+	Type, Value []string
+	IsMacro     bool
+	Parameters  []string // of a function-like macro
+}
+
+// Bindings returns what the unit's files make of a name, outside functions.
+func (u *Unit) Bindings(name string) []Binding {
+	bindings, ok := u.declared[name]
+	if ok {
+		return bindings
+	}
+	for _, visit := range u.Visits {
+		if u.Model.Graph.macros[name] != nil {
+			for _, n := range visit.File.defines()[name] {
+				step := visit.File.Steps[n]
+				bindings = append(bindings, Binding{Activity: visit.Branches[step.In], Value: step.Macro.Body(), Parameters: step.Macro.Parameters(), IsMacro: true})
+			}
+		}
+		for i := range visit.File.Declared {
+			if d := &visit.File.Declared[i]; d.Name == name && !d.IsLocal() && !d.IsMacro() {
+				bindings = append(bindings, Binding{Activity: visit.Branches[d.Branch], Owner: d.Owner, Type: d.TypeWords, Value: d.ValueWords})
+			}
+		}
+	}
+	if u.declared == nil {
+		u.declared = map[string][]Binding{}
+	}
+	u.declared[name] = bindings
+	return bindings
+}
+
+// Declares returns the configurations in which the unit may give a name a meaning of its own.
+func (u *Unit) Declares(name string) (in Set) {
+	for _, binding := range u.Bindings(name) {
+		in = in.Or(binding.Possible)
+	}
+	return in
+}
+
+// Includes yields the includes that the unit may read.
+func (u *Unit) Includes() iter.Seq2[Edge, Activity] {
+	return func(yield func(Edge, Activity) bool) {
+		for _, visit := range u.Visits {
+			for _, edge := range visit.File.Includes {
+				if active := visit.Branches[visit.File.Steps[edge.Step].In]; !active.Possible.IsEmpty() && !yield(edge, active) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Use is a place that names one of the project's macros.
+type Use struct {
+	Branch preproc.Branch
+	Macro  string // the macro whose body it is in, if any
+}
+
+// Expands returns the configurations in which code of the unit surely uses a macro,
+// itself or through others. Until then, nothing in its body can break a build.
+func (u *Unit) Expands(macro string) Set {
+	in, ok := u.expanded[macro]
+	if ok {
+		return in
+	}
+	if u.expanded == nil {
+		u.expanded = map[string]Set{}
+	}
+	u.expanded[macro] = Set{} // ends a cycle
+	for _, visit := range u.Visits {
+		for _, use := range visit.File.words()[macro] {
+			active := visit.Branches[use.Branch].Sure
+			if use.Macro != "" && !active.IsEmpty() {
+				active = active.And(u.Expands(use.Macro))
+			}
+			in = in.Or(active)
+		}
+	}
+	u.expanded[macro] = in
+	return in
+}
+
+// indexUses reads a file again, which only a finding inside a macro calls for.
+func (g *Graph) indexUses(file *File) map[string][]Use {
+	f, refusal := Parse(g.tree, file.Path)
+	if refusal != nil || f.Source.Checksum() != file.Checksum {
+		return nil
+	}
+	defer f.Release()
+	index := map[string][]Use{}
+	for word := range f.Words() {
+		facts := g.macros[word]
+		if facts == nil {
+			continue
+		}
+		var uses []Use
+		for i := range f.Uses(word) {
+			use := Use{Branch: file.BranchAt(f.File, i)}
+			if f.InDirective(i) {
+				step := file.Steps[f.DirectivesBefore(i)]
+				if use.Macro = step.Operand; step.Op != preproc.Define || step.Operand == word {
+					continue
+				}
+			}
+			uses = append(uses, use)
+		}
+		index[facts.name] = slices.Compact(uses)
+	}
+	return index
+}

@@ -1,0 +1,73 @@
+package lint
+
+import (
+	"strings"
+
+	"github.com/hipshift/hipshift/transform/internal/source"
+	"github.com/hipshift/hipshift/transform/internal/token"
+)
+
+// CUDAInString is a rule.
+var CUDAInString = &source.Rule{
+	Name:     "cuda-in-string",
+	Severity: source.Warning,
+	Summary:  "A string names a CUDA library or function to load, or holds code to compile at run time.",
+	Why: `Conversion leaves strings alone, so such code compiles and fails only when it runs: dlopen finds no libcuda,
+and hiprtc or hipModuleLoad is handed CUDA source, PTX or a cubin. This is reported where hipshift is the converter.`,
+	Bad:  `void *open_driver() { return dlopen("libcuda.so.1", RTLD_LAZY); }`,
+	Good: `void *open_driver() { return dlopen("libamdhip64.so", RTLD_LAZY); }`,
+}
+
+var rocmLibraries = [][2]string{
+	{"libcuda.", "libamdhip64.so"}, {"libcudart", "libamdhip64.so"}, {"nvcuda.dll", "amdhip64.dll"}, {"libnvrtc", "libhiprtc.so"},
+	{"libcublasLt", "libhipblaslt.so"}, {"libcublas", "libhipblas.so"}, {"libcusparse", "libhipsparse.so"}, {"libcufft", "libhipfft.so"},
+	{"libcurand", "libhiprand.so"}, {"libcusolver", "libhipsolver.so"}, {"libcudnn", "libMIOpen.so"}, {"libnccl", "librccl.so"},
+	{"libnvidia-ml", "libamd_smi.so"}, {"libnvToolsExt", "libroctx64.so"},
+}
+
+func checkStrings(p *Pass) {
+	if !p.Porting() {
+		return
+	}
+	for i := range p.Len() {
+		if p.Kind(i) != token.String {
+			continue
+		}
+		if message, help := p.describeString(i); message != "" && p.Shared(i) {
+			p.Report(CUDAInString, At(i), message, help)
+		}
+	}
+	for i := range p.Uses("nvrtcCreateProgram") {
+		if p.Is(i+1, "(") && p.MeansToolkit(i) {
+			p.Report(CUDAInString, At(i), "the source that this compiles at run time is not converted, and its options may be nvcc's",
+				"convert that source too, and pass --offload-arch in place of --gpu-architecture").Library = "rtc"
+		}
+	}
+}
+
+func (p *Pass) describeString(i int) (message, help string) {
+	_, text, _ := strings.Cut(strings.TrimSuffix(p.Text(i), `"`), `"`)
+	switch {
+	case strings.Contains(text, "__global__"):
+		return "this string holds CUDA source, which is not converted", "convert it by hand, or keep it in a file of its own; hiprtc compiles the result"
+	case strings.Contains(text, ".target sm_"):
+		return "this string holds PTX, which AMD GPUs cannot load", "build a code object with hipcc --genco, or compile HIP source with hiprtc"
+	case strings.ContainsRune(text, ' '):
+		return "", ""
+	case strings.HasSuffix(text, ".ptx") || strings.HasSuffix(text, ".cubin") || strings.HasSuffix(text, ".fatbin"):
+		return "this names a module for NVIDIA GPUs, which HIP cannot load", "build a code object with hipcc --genco, and load that"
+	}
+	for _, pair := range rocmLibraries {
+		if strings.HasPrefix(text[strings.LastIndexByte(text, '/')+1:], pair[0]) {
+			return "this names a CUDA library, which a ROCm machine does not have", "load " + pair[1] + " on ROCm, and look up its own function names"
+		}
+	}
+	if p.Is(p.Outer(i)-1, "dlsym", "GetProcAddress", "cuGetProcAddress", "cudaGetDriverEntryPoint") {
+		if name, ok := p.Rules.Name(text); ok && name.HIP != text && name.HIP != "" {
+			return "this looks up " + text + " by name, which ROCm's libraries do not export", `look up "` + name.HIP + `" on ROCm`
+		} else if ok && name.HIP == "" {
+			return "this looks up " + text + " by name, which has no HIP form", alternative(name.Library)
+		}
+	}
+	return "", ""
+}

@@ -1,0 +1,133 @@
+package lint
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/build"
+	"github.com/hipshift/hipshift/transform/internal/project"
+	"github.com/hipshift/hipshift/transform/internal/source"
+	"github.com/hipshift/hipshift/transform/internal/syntax"
+)
+
+// CUDAOnlyName is a rule.
+var CUDAOnlyName = &source.Rule{
+	Name:     "cuda-only-name",
+	Severity: source.Error,
+	Summary:  "The ROCm build compiles a name that only CUDA declares.",
+	Why: `A CUDA function, type or constant reaches the HIP compiler when its file is read raw, when the converter
+has no entry for it or turns it into a name that no ROCm has, or when HIP has no equivalent at all.
+
+A name is fine if the translation unit defines it, with #define, using, typedef or a declaration. That is how
+projects with an alias header work; for them this rule finds the alias that is missing.
+A name in a macro counts only where the macro is used.`,
+	Bad: `#define cudaMalloc hipMalloc
+void make(void **p) { cudaMalloc(p, 8); cudaMemset(*p, 0, 8); }`,
+	Good: `#define cudaMalloc hipMalloc
+#define cudaMemset hipMemset
+void make(void **p) { cudaMalloc(p, 8); cudaMemset(*p, 0, 8); }`,
+}
+
+func checkNames(p *Pass) {
+	for _, m := range p.Mentions() {
+		after, edited := p.After(m.At)
+		if m.HIP == m.Key || m.Kind == rules.Guard || edited && !p.isInvented(m, after) || !p.surelyMeansCUDA(m) {
+			continue
+		}
+		message, help := p.describeName(m, after)
+		c := p.Report(CUDAOnlyName, At(m.At), message, help).UnlessDeclared(p.Text(m.At), after)
+		c.Library, c.Cause = string(m.Library), detach(m.Key)
+		p.unlessQuoted(c, m.At)
+		if m.Kind == rules.VersionMacro && c.Macro != "" {
+			c.Severity = source.Warning // in an #if it counts as 0
+		}
+		if _, valid := p.Rules.HIPName(m.HIP); valid && !edited && p.Node.Language == project.HIPSource && m.Includes(p.Matrix.Oldest) &&
+			len(p.Rules.Calls(m.Key)) == 0 && m.Kind != rules.VersionMacro && p.Qualifier(m.At) == "" {
+			c.Fix = []source.Edit{{Span: c.Span, Text: m.HIP}} // no CUDA compiler reads this file
+		}
+	}
+}
+
+// isInvented reports whether another converter writes a name that no ROCm has.
+func (p *Pass) isInvented(m Mention, written string) bool {
+	if p.Porting() || written == m.HIP || !build.LooksLikeHIP(written) || m.Kind == rules.Namespace {
+		return false
+	}
+	_, exists := p.Rules.HIPName(written)
+	// Of the other libraries, too few headers were compared to be sure.
+	return !exists && slices.Contains([]rules.Library{"runtime", "driver", "blas", "rand", "fft", "dnn"}, m.Library)
+}
+
+// surelyMeansCUDA doubts device functions with everyday names, which a library that is not in the tree may declare.
+func (p *Pass) surelyMeansCUDA(m Mention) bool {
+	switch {
+	case m.Kind != rules.DeviceFunction:
+		return true
+	case !p.Is(m.At+1, "(", "<"):
+		return strings.HasPrefix(m.Key, "__")
+	case IsEverydayName(m.Key):
+		return p.SpaceOf(m.At) == syntax.Device
+	}
+	return true
+}
+
+// IsEverydayName reports whether a device function has a name that others use too, as umin and glibc's __isnan do.
+func IsEverydayName(name string) bool {
+	hasPrefix := func(prefixes ...string) bool {
+		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+	}
+	return !hasPrefix("__", "atomic", "cuda") || hasPrefix("__isnan", "__isinf", "__finite", "__signbit")
+}
+
+// unlessQuoted excuses a name that is a whole argument of a macro which may only quote or paste it.
+func (p *Pass) unlessQuoted(c *Candidate, i int) {
+	open := p.Outer(i)
+	if !p.Is(i-1, "(", ",") || !p.Is(i+1, ")", ",") || !syntax.IsMacroCase(p.Text(open-1)) || p.Porting() {
+		return
+	}
+	macro := detach(p.Text(open - 1))
+	c.OnlyIf(func(unit *build.Unit) build.Set {
+		in := unit.Model.Matrix.ROCm
+		for _, binding := range unit.Bindings(macro) {
+			if quotesAll(binding.Value, binding.Parameters) {
+				in = in.Minus(binding.Possible)
+			}
+		}
+		return in
+	})
+}
+
+// quotesAll reports whether a macro has a parameter that it never uses as it is.
+func quotesAll(body, parameters []string) bool {
+	return slices.ContainsFunc(parameters, func(parameter string) bool {
+		for n, word := range body {
+			if word == parameter && (n == 0 || body[n-1][0] != '#') && (n+1 == len(body) || body[n+1] != "##") {
+				return false
+			}
+		}
+		return parameter != "..." || !slices.Contains(body, "__VA_ARGS__")
+	})
+}
+
+func (p *Pass) describeName(m Mention, after string) (message, help string) {
+	switch {
+	case m.Kind == rules.VersionMacro:
+		return m.Key + " is not defined on ROCm", guardIt + "; HIP_VERSION is numbered differently"
+	case m.HIP == "":
+		remedy := cmp.Or(m.Note, alternative(m.Library))
+		if m.Roc != "" {
+			remedy = "call " + m.Roc + ", whose signature may differ"
+		}
+		return m.Key + " has no HIP form", remedy + ", or " + guardIt
+	case p.Converter == rules.NoConverter:
+		return m.Key + " is CUDA-only, and nothing converts or defines it here",
+			fmt.Sprintf("use %s, add `#define %s %[1]s` to the ROCm aliases, or %[3]s", m.HIP, m.Key, guardIt)
+	case after != p.Text(m.At):
+		return fmt.Sprintf("%s turns %s into %s, which no ROCm has", p.converterName(), m.Key, after), "write " + m.HIP + " in a branch for ROCm"
+	}
+	return fmt.Sprintf("%s is CUDA-only, and %s leaves it as it is", m.Key, p.converterName()),
+		fmt.Sprintf("add `#define %s %s` in a branch for ROCm, or %s", m.Key, m.HIP, guardIt)
+}

@@ -1,0 +1,184 @@
+package lint
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/build"
+	"github.com/hipshift/hipshift/transform/internal/compat"
+	"github.com/hipshift/hipshift/transform/internal/preproc"
+	"github.com/hipshift/hipshift/transform/internal/project"
+	"github.com/hipshift/hipshift/transform/internal/source"
+	"github.com/hipshift/hipshift/transform/internal/syntax"
+	"github.com/hipshift/hipshift/transform/internal/token"
+)
+
+// CUDAVersionTest is a rule.
+var CUDAVersionTest = &source.Rule{
+	Name:     "cuda-version-test",
+	Severity: source.Warning,
+	Summary:  "A test of an NVIDIA version macro silently picks a branch on ROCm.",
+	Why: `CUDA_VERSION, CUDART_VERSION and __CUDA_ARCH__ are undefined on ROCm, so #if takes them for 0 and picks the branch
+for the oldest GPU or for the host. PyTorch's hipify turns CUDA_VERSION into a three-digit number, with the same effect.
+Code disappears, or a kernel compiles to nothing, and no compiler says so.
+
+A test gives no finding if it also names a ROCm macro, or if what ROCm skips could not compile there anyway.
+` + "`convert`" + ` sends ROCm down the branch for current hardware where that branch can be converted, and says so.`,
+	Bad: `#if CUDART_VERSION >= 11000
+__device__ float mix(float a, float b) { return (a + b) / 2; }
+#endif`,
+	Good: `#if defined(__HIP_PLATFORM_AMD__) || CUDART_VERSION >= 11000
+__device__ float mix(float a, float b) { return (a + b) / 2; }
+#endif`,
+}
+
+// Versions is a [preproc.Env] that knows NVIDIA's version macros, and nothing else.
+// One that is absent is undefined.
+type Versions map[string]string
+
+// CurrentCUDA is the device pass of an ordinary NVIDIA build.
+var CurrentCUDA = Versions{
+	"CUDA_VERSION": "12040", "CUDART_VERSION": "12040", "__CUDA_API_VERSION": "12040", "__CUDA_ARCH__": "900",
+	"__CUDACC_VER_MAJOR__": "12", "__CUDACC_VER_MINOR__": "4", "CUBLAS_VERSION": "120405", "CUBLAS_VER_MAJOR": "12", "CUSPARSE_VERSION": "12301",
+}
+
+// IsVersionMacro reports whether a macro's value is an NVIDIA version.
+func IsVersionMacro(name string) bool { return CurrentCUDA[name] != "" }
+
+// Macro implements [preproc.Env].
+func (v Versions) Macro(name string) (*preproc.Macro, preproc.Truth) {
+	switch {
+	case v[name] != "":
+		return preproc.Value(v[name]), preproc.True
+	case IsVersionMacro(name):
+		return nil, preproc.False
+	case name == "__CUDACC__" || name == "__HIPCC__":
+		return preproc.Value("1"), preproc.True
+	}
+	return nil, preproc.Unknown
+}
+
+// HasInclude implements [preproc.Env].
+func (Versions) HasInclude(string) preproc.Truth { return preproc.Unknown }
+
+// Pick returns the step whose branch a group takes: -1 for none, and not ok if other macros decide.
+func (v Versions) Pick(s *build.Summary, group int, converted bool) (step int, ok bool) {
+	for n := group; n < len(s.Steps) && s.Steps[n].Op != preproc.Endif; n = int(s.Steps[n].Next) {
+		if s.Steps[n].Op == preproc.Else {
+			return n, true
+		}
+		if truth, _ := preproc.Evaluate(s.ConditionIn(n, converted), v); truth != preproc.False { // an error is Unknown
+			return n, truth == preproc.True
+		}
+	}
+	return -1, true
+}
+
+// VersionGroups returns the first step of each group that tests an NVIDIA version and no ROCm macro.
+func VersionGroups(s *build.Summary) (groups []int) {
+	for n, step := range s.Steps {
+		if step.Op != preproc.If {
+			continue
+		}
+		tests, _ := s.Tests(n)
+		if slices.ContainsFunc(tests, func(n int) bool { return slices.ContainsFunc(s.Steps[n].Condition, IsVersionMacro) }) && !s.MentionsROCm(n) {
+			groups = append(groups, n)
+		}
+	}
+	return groups
+}
+
+// NeedsNVIDIA reports whether some tokens have PTX, or a name or header that no conversion helps.
+func NeedsNVIDIA(f *syntax.File, set *rules.Set, r token.Range) bool {
+	for i := r.First; i <= r.Last; i++ {
+		switch word := f.Text(i); f.Kind(i) {
+		case token.HeaderName:
+			if header, ok := set.Header(project.ParseInclude(word).Name); ok && header.HIP == "" && !header.Drop {
+				return true
+			}
+		case token.Identifier:
+			name, known := set.Name(word)
+			if known && name.HIP == "" && name.Kind != rules.VersionMacro && name.Kind != rules.Guard {
+				if _, emulated := compat.Replacement(word); !emulated {
+					return true
+				}
+			}
+			if slices.Contains(AsmKeywords, word) || f.Is(i+1, "::") && f.Qualifier(i) == "" && f.Is(i, "cutlass", "cute", "wmma", "cuda") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func checkVersionTests(p *Pass) {
+	onROCm := Versions{"TORCH_HIP_VERSION": "700"}
+	for _, group := range VersionGroups(p.Node.Summary) {
+		wanted, sure := CurrentCUDA.Pick(p.Node.Summary, group, false)
+		taken, alsoSure := onROCm.Pick(p.Node.Summary, group, p.Converter != rules.NoConverter)
+		at := p.versionToken(group)
+		switch {
+		case p.Porting() && p.Node.Converted[p.DirectivesBefore(at)] != nil:
+		case p.Porting() && (!sure || !alsoSure):
+			p.reportVersionTest(at, "it counts as 0 in this test")
+		case sure && alsoSure && wanted != taken && !p.looksMeant(wanted, taken):
+			p.reportVersionTest(at, p.describePick(wanted, taken))
+		}
+	}
+}
+
+func (p *Pass) versionToken(group int) int {
+	tests, _ := p.Node.Tests(group)
+	for _, n := range tests {
+		for i := p.Directives[n].First; i < p.Directives[n].Last; i++ {
+			if IsVersionMacro(p.Text(i)) {
+				return i
+			}
+		}
+	}
+	return p.Directives[group].First
+}
+
+// looksMeant reports whether ROCm's way through a group is likely what its author would choose.
+func (p *Pass) looksMeant(wanted, taken int) bool {
+	guarded := func(step int) token.Range { return p.Node.Guarded(p.File.File, step) }
+	givesUp := taken >= 0 && p.givesUp(guarded(taken))
+	if wanted >= 0 && NeedsNVIDIA(p.File, p.Rules, guarded(wanted)) {
+		return !p.Porting() || taken >= 0 && !givesUp
+	}
+	return false
+}
+
+// givesUp reports whether a branch is empty, or only says that the GPU is too old.
+func (p *Pass) givesUp(r token.Range) bool {
+	const longestComplaint = 60
+	for i := r.First; i <= r.Last && r.Len() <= longestComplaint; i++ {
+		word := strings.ToLower(p.Text(i))
+		if p.Is(i, "error", "throw", "__trap", "abort", "printf") || (strings.Contains(word, "assert") || strings.Contains(word, "check")) && p.Is(i+2, "false", "0") {
+			return true
+		}
+	}
+	return r.Len() == 0
+}
+
+func (p *Pass) describePick(wanted, taken int) string {
+	if taken < 0 {
+		return fmt.Sprintf("the code from line %d on is left out", p.Node.Steps[wanted].Line+1)
+	}
+	return fmt.Sprintf("it takes the branch at line %d, which a current NVIDIA GPU does not", p.Node.Steps[taken].Line)
+}
+
+func (p *Pass) reportVersionTest(at int, effect string) {
+	macro := p.Text(at)
+	state := macro + " is undefined on ROCm"
+	if after, edited := p.After(at); edited {
+		state = fmt.Sprintf("%s becomes %s on ROCm, a three-digit number", macro, after)
+	}
+	help := "say what ROCm should do: add defined(__HIP_PLATFORM_AMD__) to the test"
+	if macro == "__CUDA_ARCH__" {
+		help = "say what ROCm should do: add defined(__HIP_DEVICE_COMPILE__) to the test"
+	}
+	p.Report(CUDAVersionTest, At(at), state+", so "+effect, help)
+}

@@ -1,0 +1,52 @@
+package lint
+
+import (
+	"strings"
+
+	"github.com/hipshift/hipshift/transform/internal/build"
+	"github.com/hipshift/hipshift/transform/internal/source"
+	"github.com/hipshift/hipshift/transform/internal/syntax"
+)
+
+// FP8Format is a rule.
+var FP8Format = &source.Rule{
+	Name:     "fp8-format",
+	Severity: source.Error,
+	Summary:  "Device code uses an OCP FP8 type on a target that has only FNUZ.",
+	Why: `NVIDIA's FP8 types have the OCP encoding. The MI300 series (gfx942) has another, FNUZ, with a different exponent
+bias, and HIP gives its device code only the _fnuz types. Their bits are not interchangeable, so data and scales need converting too.
+
+It is an error for a target that the key targets lists. Without that key only ` + "`convert`" + ` mentions it, as a warning.`,
+	Bad: `__device__ float widen(__hip_fp8_e4m3 v) { return float(v); }`,
+	Good: `#if HIP_FP8_TYPE_OCP
+__device__ float widen(__hip_fp8_e4m3 v) { return float(v); }
+#endif`,
+}
+
+func checkFP8(p *Pass) {
+	for word := range p.Words() {
+		if !strings.HasPrefix(word, "__nv_fp8") && !strings.HasPrefix(word, "__hip_fp8") {
+			continue
+		}
+		for i := range p.Uses(word) {
+			after, _ := p.After(i)
+			if strings.HasPrefix(after, "__hip_") && (strings.HasSuffix(after, "_e4m3") || strings.HasSuffix(after, "_e5m2")) && p.InCode(i) {
+				p.reportFP8(i, after)
+			}
+		}
+	}
+}
+
+func (p *Pass) reportFP8(i int, name string) {
+	help := "use " + name + "_fnuz there and convert the data, choosing by HIP_FP8_TYPE_OCP"
+	affected := p.Matrix.Where(func(c *build.Config) bool { return c.Target.OnlyFNUZ })
+	statement, _ := p.Statement(i)
+	switch onDevice := p.SpaceOf(i) >= syntax.Device || p.Function(i) < 0 && p.Find(statement, "__device__", "__global__") >= 0; {
+	case onDevice && !affected.IsEmpty():
+		c := p.Report(FP8Format, At(i), name+" is OCP FP8, and device code for gfx942 has only FNUZ", help).UnlessDeclared(name)
+		c.Configs, c.Cause = affected, "fp8"
+	case p.Porting() && len(p.Config.Targets) == 0:
+		c := p.Report(FP8Format, At(i), name+" is OCP FP8, which device code for gfx942 (MI300) lacks", help+"; or list other targets in hipshift.toml")
+		c.Severity, c.Cause = source.Warning, "fp8"
+	}
+}

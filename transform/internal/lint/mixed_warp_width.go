@@ -1,0 +1,95 @@
+package lint
+
+import (
+	"strings"
+
+	"github.com/hipshift/hipshift/transform/internal/project"
+	"github.com/hipshift/hipshift/transform/internal/source"
+	"github.com/hipshift/hipshift/transform/internal/syntax"
+	"github.com/hipshift/hipshift/transform/internal/token"
+)
+
+// MixedWarpWidth is a rule.
+var MixedWarpWidth = &source.Rule{
+	Name:     "mixed-warp-width",
+	Severity: source.Warning,
+	Summary:  "Code takes a warp for 32 lanes in one place, and follows the hardware's width in another.",
+	Why: `warpSize is 64 on most AMD data-centre GPUs. A function that finds its lane with warpSize and its warp with a
+constant 32 agrees with itself on NVIDIA, and computes wrong indexes there. Either width works if it is used throughout.
+
+With warp = "native", ` + "`convert`" + ` reports every assumption of 32 that it sees, whether or not warpSize is near.`,
+	Bad: `__global__ void leaders(int *out) {
+  if (threadIdx.x % warpSize == 0) out[threadIdx.x / 32] = 1;
+}`,
+	Good: `__global__ void leaders(int *out) {
+  if (threadIdx.x % warpSize == 0) out[threadIdx.x / warpSize] = 1;
+}`,
+}
+
+func checkWarpWidths(p *Pass) {
+	native := p.Warp == project.WarpNative
+	functions := map[int]bool{} // those that follow the hardware's width
+	for i := range p.Uses("warpSize") {
+		if !p.IsMember(i) && p.onHardwareWidth(i) && p.Function(i) >= 0 {
+			functions[p.Function(i)] = true
+		}
+	}
+	if !native && len(functions) == 0 {
+		return
+	}
+	reported := map[string]bool{}
+	for i := range p.Len() {
+		switch kind := p.Kind(i); {
+		case kind == token.Number && p.countsLanes(i) && (native || functions[p.Function(i)]):
+			p.reportWidth(At(i), p.Text(i)+" here stands for a warp of 32 lanes")
+		case kind == token.Identifier && !reported[p.Text(i)] && NamesWarpWidth(p.Text(i)) && !p.Is(i, "warpSize") && p.InCode(i) &&
+			(functions[p.Function(i)] || native && p.SpaceOf(i) == syntax.Device):
+			reported[p.Text(i)] = true
+			p.checkWidthConstant(i)
+		}
+	}
+}
+
+// countsLanes reports whether the number at i divides threads into warps of 32, or starts a reduction over one.
+func (p *Pass) countsLanes(i int) bool {
+	switch p.Text(i-1) + strings.ToLower(strings.TrimRight(p.Text(i), "uU")) {
+	case "%32", "/32", "&31", "&0x1f", ">>5":
+		operand := strings.ToLower(p.Text(i - 2))
+		return p.Is(i-4, "threadIdx") || operand == "tid" || operand == "tidx" || operand == "thread_id" || operand == "threadid"
+	case "=16":
+		if loop := p.Outer(i); p.Is(loop-1, "for") && p.Find(p.Inside(loop), ">>=", "/=") >= 0 {
+			statement, _ := p.Statement(i)
+			shuffle := p.Find(statement, "__shfl_down_sync", "__shfl_xor_sync", "__shfl_down", "__shfl_xor")
+			call, _ := p.Call(shuffle)
+			return shuffle >= 0 && !p.Is(call.Close-1, "32") // an explicit width says that 32 is meant
+		}
+	}
+	return false
+}
+
+func (p *Pass) checkWidthConstant(use int) {
+	name := p.Text(use)
+	if local, ok := p.DeclarationOf(use); ok {
+		if local.Value.Len() == 1 && p.Is(local.Value.First, "32") {
+			p.reportWidth(At(local.Value.First-2), name+" is 32")
+		}
+		return
+	}
+	// The definition is what needs mending, if this file has it.
+	at := use
+	for i := range p.Uses(name) {
+		if _, ok := p.Declaration(i); ok && p.Function(i) < 0 && (p.Is(i+1, "32") || p.Is(i+2, "32")) {
+			at = i
+			break
+		}
+	}
+	c := p.reportWidth(At(at), name+" is 32").OnlyIf(onWideTargets([]string{name}, func(value int64) bool { return value == 32 }))
+	c.Macro = ""
+}
+
+func (p *Pass) reportWidth(at token.Range, claim string) *Candidate {
+	c := p.Report(MixedWarpWidth, at, claim+", but warpSize is 64 on most AMD data-centre GPUs",
+		"use one width throughout: warpSize, or a constant that is also passed to the shuffles")
+	c.Configs = p.Matrix.Wide()
+	return c
+}

@@ -1,0 +1,58 @@
+package lint
+
+import "github.com/hipshift/hipshift/transform/internal/source"
+
+// NarrowBallot is a rule.
+var NarrowBallot = &source.Rule{
+	Name:     "narrow-ballot",
+	Severity: source.Warning,
+	Summary:  "A ballot is cut to 32 bits, which loses half of a 64-lane wavefront.",
+	Why: `On AMD GPUs __ballot, __ballot_sync, __activemask and the match functions give 64 bits. Storing that in an
+unsigned, or passing it to __popc, __ffs, __clz or __brev, compiles and drops lanes 32 to 63.
+There is no finding if every one of the project's targets has 32 lanes.`,
+	Bad:  `__device__ int count(bool p) { return __popc(__ballot(p)); }`,
+	Good: `__device__ int count(bool p) { return __popcll(__ballot(p)); }`,
+}
+
+var narrowBitFunctions = []string{"__popc", "__ffs", "__clz", "__brev"}
+
+func checkBallots(p *Pass) {
+	for i := range p.Uses("__ballot", "__ballot_sync", "__activemask", "__match_any_sync", "__match_all_sync") {
+		if !p.Is(i+1, "(") || !p.onHardwareWidth(i) {
+			continue
+		}
+		switch to := p.DestinationOf(i); {
+		case widthOfType(p.Texts(to.Type)) == narrow:
+			p.reportBallot(i, i, "is kept in 32 bits", "keep it in an unsigned long long, and count with __popcll")
+		case p.Is(to.Function, narrowBitFunctions...):
+			p.reportBitFunction(to.Function, i)
+		case to.Variable >= 0 && p.Function(i) >= 0:
+			p.followBallot(i, to.Variable)
+		}
+	}
+}
+
+// followBallot looks for __popc(variable) in the code that follows.
+func (p *Pass) followBallot(ballot, variable int) {
+	const reach = 2000
+	for at := ballot; at <= min(ballot+reach, p.Inside(p.Function(ballot)).Last); at++ {
+		if p.Text(at) != p.Text(variable) {
+			continue
+		}
+		if p.Is(at+1, "=", ">>=") {
+			return
+		}
+		if p.Is(at-1, "(") && p.Is(at-2, narrowBitFunctions...) && p.Is(at+1, ")", "&") {
+			p.reportBitFunction(at-2, ballot)
+		}
+	}
+}
+
+func (p *Pass) reportBitFunction(function, ballot int) {
+	p.reportBallot(function, ballot, "goes to "+p.Text(function)+", which reads 32 bits", "call "+p.Text(function)+"ll")
+}
+
+func (p *Pass) reportBallot(at, ballot int, fault, help string) {
+	c := p.Report(NarrowBallot, At(at), "the result of "+p.Text(ballot)+" "+fault+", so lanes 32 to 63 are lost", help)
+	c.UnlessDeclared(p.Text(ballot)).Configs = p.Matrix.Wide()
+}

@@ -1,0 +1,68 @@
+package lint
+
+import (
+	"github.com/hipshift/hipshift/transform/internal/build"
+	"github.com/hipshift/hipshift/transform/internal/source"
+	"github.com/hipshift/hipshift/transform/internal/token"
+)
+
+// NarrowWarpMask is a rule.
+var NarrowWarpMask = &source.Rule{
+	Name:     "narrow-warp-mask",
+	Severity: source.Error,
+	Summary:  "A *_sync intrinsic gets a 32-bit lane mask.",
+	Why: `HIP's masked warp intrinsics have a static_assert that the mask has 64 bits, on 32-lane GPUs too.
+
+There is no automatic fix, because widening the mask is often wrong: the call then spans 64 lanes, while the
+code around it still counts to 32. Give the shuffle a width of 32, or make the code follow warpSize.`,
+	Bad: `__device__ float swap(float v) { return __shfl_xor_sync(0xffffffff, v, 1); }`,
+	Good: `__device__ float swap(float v) {
+#ifdef __HIP_PLATFORM_AMD__
+  return __shfl_xor(v, 1, 32);
+#else
+  return __shfl_xor_sync(0xffffffff, v, 1);
+#endif
+}`,
+}
+
+func checkMasks(p *Pass) {
+	for i := range p.Uses(MaskedIntrinsics...) {
+		if !p.Untouched(i) || !p.MeansToolkit(i) {
+			continue
+		}
+		if call, ok := p.Call(i); ok && len(call.Arguments) > 0 {
+			p.checkMask(i, call.Arguments[0])
+		}
+	}
+}
+
+func (p *Pass) checkMask(intrinsic int, mask token.Range) {
+	report := func() *Candidate {
+		return p.Report(NarrowWarpMask, mask, p.Text(intrinsic)+" gets a 32-bit mask, and HIP accepts only 64 bits",
+			"on ROCm call the form without _sync, with a width of 32; or pass a 64-bit mask, if the code suits 64 lanes").UnlessDeclared(p.Text(intrinsic))
+	}
+	if mask.Len() > 1 || p.Kind(mask.First) != token.Identifier {
+		if widthOfValue(p.Texts(mask)) == narrow {
+			report()
+		}
+		return
+	}
+	if declaration, ok := p.NearestDeclaration(mask.First); ok {
+		if widthOfDeclared(p.Texts(declaration.Type), p.Texts(declaration.Value)) == narrow {
+			report()
+		}
+		return
+	}
+	name := detach(p.Text(mask.First))
+	report().OnlyIf(func(unit *build.Unit) (in build.Set) {
+		var otherwise build.Set
+		for _, binding := range unit.Bindings(name) {
+			if widthOfDeclared(binding.Type, binding.Value) == narrow {
+				in = in.Or(binding.Sure)
+			} else {
+				otherwise = otherwise.Or(binding.Possible)
+			}
+		}
+		return in.Minus(otherwise)
+	})
+}

@@ -1,0 +1,124 @@
+package lint
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/build"
+	"github.com/hipshift/hipshift/transform/internal/preproc"
+	"github.com/hipshift/hipshift/transform/internal/source"
+)
+
+// NotInRelease is a rule.
+var NotInRelease = &source.Rule{
+	Name:     "not-in-release",
+	Severity: source.Error,
+	Summary:  "A HIP name, header or macro is missing from a ROCm release that the project builds on.",
+	Why: `ROCm adds names with every release, and removes some with each major one. The key rocm says which releases count;
+without it only the newest does. Code under a test of HIP_VERSION or ROCM_VERSION is judged for the releases that take it.
+
+A removed macro in an #if is a warning: the build goes on, down the other branch.`,
+	Bad:  `#include <hipblas.h>`,
+	Good: `#include <hipblas/hipblas.h>`,
+}
+
+func checkReleases(p *Pass) {
+	for _, edge := range p.Node.Includes {
+		name := p.includeAfter(edge)
+		if header, ok := p.Rules.HIPHeader(name); ok && edge.To == nil {
+			if c := p.reportLacking(p.IncludeToken(edge), "<"+name+">", header); c != nil && c.Fix != nil {
+				c.Fix[0].Span = source.Span{Start: c.Span.Start + 1, End: c.Span.End - 1}
+			}
+		}
+	}
+	for _, m := range p.Mentions() {
+		// A converter may choose an older name than the table's.
+		if after, edited := p.After(m.At); after == m.HIP {
+			p.reportName(m.At, after, rules.Availability{Lifetime: m.Lifetime}).setLibrary(m.Library)
+		} else if written, ok := p.Rules.HIPName(after); ok && edited {
+			p.reportName(m.At, after, written).setLibrary(m.Library)
+		}
+	}
+	for word := range p.Words() {
+		if !build.LooksLikeHIP(word) {
+			continue
+		}
+		if name, ok := p.Rules.HIPName(word); ok && !p.Matrix.Lacking(name.Lifetime).IsEmpty() {
+			for i := range p.Uses(word) {
+				p.checkHIPName(i, name)
+			}
+		}
+	}
+}
+
+func (p *Pass) checkHIPName(i int, name rules.Availability) {
+	switch step := p.DirectivesBefore(i); {
+	case p.InCode(i) && name.Member == p.IsMember(i) && !p.IsPasted(i) && !p.IsOwn(i) && p.Qualifier(i) == "":
+		p.reportName(i, p.Text(i), name)
+	case p.InCode(i) || name.Removed == 0 || p.Node.Steps[step].Condition == nil:
+	case !p.hasSuccessor(step, p.Text(i), name):
+		if c := p.reportName(i, p.Text(i), name); c != nil {
+			c.Severity, c.Cause = source.Warning, ""
+			c.Message += ", so this test silently changes its answer"
+		}
+	}
+}
+
+// hasSuccessor reports whether a group of conditions that tests a removed macro also copes without it.
+func (p *Pass) hasSuccessor(step int, removed string, name rules.Availability) bool {
+	if strings.HasPrefix(removed, "__AMDGCN_WAVEFRONT_SIZE") {
+		_, hasElse := p.Node.Tests(step)
+		condition := p.Node.Steps[step].Condition
+		return slices.Contains(condition, "defined") && (hasElse || condition[0] == "!")
+	}
+	tests, _ := p.Node.Tests(step)
+	for _, n := range tests {
+		for _, word := range p.Node.Steps[n].Condition {
+			if other, _ := p.Rules.HIPName(word); word == name.Use || preproc.IsIdentifier(word) && build.IsROCmMacro(word) && other.Removed == 0 && name.Use != "__HIP_PLATFORM_NVIDIA__" {
+				return true
+			}
+		}
+	}
+	return name.Use == "__HIP_PLATFORM_NVIDIA__" // it is not defined in a ROCm build under either name
+}
+
+func (p *Pass) reportName(i int, hip string, name rules.Availability) *Candidate {
+	c := p.reportLacking(i, hip, name)
+	if c != nil {
+		c.UnlessDeclared(p.Text(i), hip).Cause = detach(hip)
+	}
+	return c
+}
+
+func (c *Candidate) setLibrary(library rules.Library) {
+	if c != nil {
+		c.Library = string(library)
+	}
+}
+
+// reportLacking returns nil if every release in the range has it.
+func (p *Pass) reportLacking(i int, what string, a rules.Availability) *Candidate {
+	lacking := p.Matrix.Lacking(a.Lifetime)
+	if lacking.IsEmpty() {
+		return nil
+	}
+	message := fmt.Sprintf("%s needs ROCm %s, and the project builds on %s", what, a.Since, p.Matrix.Oldest)
+	help := fmt.Sprintf(`put it under a test of HIP_VERSION, or require that release with rocm = ">=%s"`, a.Since)
+	if p.Matrix.Oldest >= a.Since {
+		message = fmt.Sprintf("%s was removed in ROCm %s", what, a.Removed)
+		help = cmp.Or(a.Note, "put it under a test of HIP_VERSION")
+	}
+	if a.Use != "" {
+		help = "use " + a.Use
+	}
+	c := p.Report(NotInRelease, At(i), message, help)
+	c.Configs = lacking
+	successor, _ := p.Rules.HIPHeader(a.Use)
+	if a.Use != "" && p.Untouched(i) && successor.Includes(p.Matrix.Oldest) {
+		c.Fix = []source.Edit{{Span: c.Span, Text: a.Use}}
+	}
+	return c
+}

@@ -1,0 +1,197 @@
+// Package lint judges what a ROCm build will compile: a file, after whatever its converter
+// does to it. Each rule is one file, with its name, its manual page and its logic.
+package lint
+
+import (
+	"slices"
+
+	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/build"
+	"github.com/hipshift/hipshift/transform/internal/preproc"
+	"github.com/hipshift/hipshift/transform/internal/project"
+	"github.com/hipshift/hipshift/transform/internal/source"
+	"github.com/hipshift/hipshift/transform/internal/syntax"
+	"github.com/hipshift/hipshift/transform/internal/token"
+)
+
+// Pass is one file in one state, as the rules see it.
+type Pass struct {
+	*syntax.File
+	Node   *build.File
+	Graph  *build.Graph
+	Rules  *rules.Set
+	Matrix *build.Matrix
+	Config *project.Config
+
+	// Converter ran on the file, and made the Edits, which are sorted.
+	Converter rules.Converter
+	Edits     []source.Edit
+	// Warp is the width that hipshift's own conversion chose; otherwise it is empty.
+	Warp project.Warp
+	// Inherited returns the declarations of a name in the project files that this one includes. It may be nil.
+	Inherited func(name string) []*build.Declared
+	// Stands reports whether a global declaration of this file hides the toolkit's name. It may be nil.
+	Stands func(*build.Declared) bool
+	// Shared reports whether an NVIDIA build may read token i too. It is set when Porting.
+	Shared func(i int) bool
+	// OwnGroups is set if cooperative groups come from the generated header.
+	OwnGroups bool
+	// KeptForNVIDIA is what the edits put under a test that ROCm fails.
+	KeptForNVIDIA []source.Span
+	// Deleted finds the removed file that an include meant, or returns "". It may be nil.
+	Deleted func(project.Include) string
+
+	Candidates []*Candidate
+
+	mentions []Mention
+	declared map[string][]*build.Declared
+}
+
+// Candidate is a finding that holds if a build reads its place.
+type Candidate struct {
+	source.Finding
+	Branch  preproc.Branch
+	Configs build.Set // those in which it is a fault
+	Macro   string    // the macro whose body it is in; a build must also expand that
+	// Holds, if set, returns the configurations in which the rest of a unit leaves it a fault.
+	Holds func(*build.Unit) build.Set
+	// Explains is the library whose names in this file fail only for this finding's sake.
+	Explains string
+}
+
+var checks = []struct {
+	rule *source.Rule
+	run  func(*Pass)
+}{
+	{CallSignature, checkCallSignatures},
+	{ConstantWarpSize, checkConstantWarpSize},
+	{CUDAInString, checkStrings},
+	{CUDAOnlyInclude, checkIncludes},
+	{CUDAOnlyName, checkNames},
+	{CUDAVersionTest, checkVersionTests},
+	{DeviceLaunch, checkDeviceLaunches},
+	{FP8Format, checkFP8},
+	{InlinePTX, checkPTX},
+	{LaunchBounds, checkLaunchBounds},
+	{MergedNames, checkMergedNames},
+	{MissingInclude, checkMissingIncludes},
+	{MixedWarpWidth, checkWarpWidths},
+	{NarrowBallot, checkBallots},
+	{NarrowWarpMask, checkMasks},
+	{NotInRelease, checkReleases},
+	{OversizedBlock, checkBlockSizes},
+	{PastedName, checkPastedNames},
+	{UnreadableSource, checkReadable},
+	{WarpLockstep, checkLockstep},
+}
+
+// Rules returns the rules of this package.
+func Rules() []*source.Rule {
+	all := []*source.Rule{UnusedSuppression}
+	for _, check := range checks {
+		all = append(all, check.rule)
+	}
+	return all
+}
+
+// Run adds every rule's candidates to the pass.
+func Run(p *Pass) {
+	for _, check := range checks {
+		if p.Config.Severity[check.rule.Name] != source.Off {
+			check.run(p)
+		}
+	}
+	slices.SortFunc(p.KeptForNVIDIA, func(a, b source.Span) int { return a.Start - b.Start })
+	p.Candidates = slices.DeleteFunc(p.Candidates, func(c *Candidate) bool { return source.AnyContains(p.KeptForNVIDIA, c.Span.Start) })
+}
+
+// Porting reports whether hipshift itself converts the file. Its author has then
+// not dealt with ROCm yet, so changes of meaning are worth a warning too.
+func (p *Pass) Porting() bool { return p.Converter == rules.Hipshift }
+
+// Report adds a candidate that is a fault in every ROCm configuration, for the caller to narrow.
+func (p *Pass) Report(rule *source.Rule, at token.Range, message, help string) *Candidate {
+	c := &Candidate{
+		Finding: p.Source.Finding(rule, p.SpanOf(at), message, help),
+		Branch:  p.Node.BranchAt(p.File.File, at.First),
+		Configs: p.Matrix.ROCm,
+	}
+	if p.InDirective(at.First) {
+		if step := p.Node.Steps[p.DirectivesBefore(at.First)]; step.Op == preproc.Define {
+			c.Macro = step.Operand
+		}
+	}
+	p.Candidates = append(p.Candidates, c)
+	return c
+}
+
+// At returns the range of one token.
+func At(i int) token.Range { return token.Range{First: i, Last: i} }
+
+// UnlessDeclared excuses c where the unit declares one of the names itself.
+func (c *Candidate) UnlessDeclared(names ...string) *Candidate {
+	for i := range names {
+		names[i] = detach(names[i])
+	}
+	return c.OnlyIf(func(unit *build.Unit) build.Set {
+		in := unit.Model.Matrix.ROCm
+		for _, name := range names {
+			in = in.Minus(unit.Declares(name))
+		}
+		return in
+	})
+}
+
+// OnlyIf adds a test of the unit. It outlives the pass, so it must not refer to it.
+func (c *Candidate) OnlyIf(holds func(*build.Unit) build.Set) *Candidate {
+	if earlier := c.Holds; earlier != nil {
+		c.Holds = func(unit *build.Unit) build.Set { return earlier(unit).And(holds(unit)) }
+	} else {
+		c.Holds = holds
+	}
+	return c
+}
+
+// detach copies a word, so that keeping it does not keep the file's text.
+func detach(word string) string { return string([]byte(word)) }
+
+// After returns what the converter leaves in place of token i, and whether it touched it.
+// A token inside a longer replacement is left empty.
+func (p *Pass) After(i int) (text string, edited bool) {
+	span := p.Span(i)
+	n, _ := slices.BinarySearchFunc(p.Edits, span.Start+1, func(e source.Edit, end int) int { return e.End - end })
+	switch {
+	case n == len(p.Edits) || p.Edits[n].Start >= span.End:
+		return p.Text(i), false
+	case p.Edits[n].Span == span:
+		return p.Edits[n].Text, true
+	}
+	return "", true
+}
+
+// Untouched reports whether the converter leaves token i as it is.
+func (p *Pass) Untouched(i int) bool {
+	_, edited := p.After(i)
+	return !edited
+}
+
+// InCode reports whether token i is compiled: it is outside directives, or in a #define.
+func (p *Pass) InCode(i int) bool {
+	directive, inside := p.DirectiveOf(i)
+	return !inside || directive.Name == "define"
+}
+
+// reads returns a test for the configurations in which a unit reads token i too.
+func (p *Pass) reads(i int) func(*build.Unit) build.Set {
+	file, branch, porting := p.Node, p.Node.BranchAt(p.File.File, i), p.Porting()
+	return func(unit *build.Unit) (in build.Set) {
+		for _, visit := range unit.Visits {
+			if visit.File == file && porting {
+				in = in.Or(visit.Branches[branch].Possible)
+			} else if visit.File == file {
+				in = in.Or(visit.Branches[branch].Sure)
+			}
+		}
+		return in
+	}
+}

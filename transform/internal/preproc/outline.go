@@ -1,0 +1,218 @@
+// Package preproc reads a file's directives, and evaluates #if where some macros are unknown.
+package preproc
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hipshift/hipshift/transform/internal/source"
+	"github.com/hipshift/hipshift/transform/internal/token"
+)
+
+// Op is what a directive does.
+type Op uint8
+
+// The operations. #ifdef and its kin are If and Elif with the condition spelled out.
+const (
+	Nothing Op = iota
+	If
+	Elif
+	Else
+	Endif
+	Include
+	Define
+	Undef
+)
+
+// Branch numbers a stretch of a file that is read or skipped as one. 0 is the whole file.
+type Branch int32
+
+// Step is one directive.
+type Step struct {
+	Op    Op
+	Line  int32
+	In    Branch // the directive itself counts where this is read
+	After Branch // and the code after it where this is
+	Next  int32  // of If, Elif and Else: the step that ends the branch, or the number of steps
+	Group int32  // of If, Elif, Else and Endif: the step of the If
+
+	Condition []string // of If and Elif
+	Operand   string   // of Include: with its delimiters; of Define and Undef: the name
+	Macro     *Macro   // of Define
+}
+
+// Outline is the directives of a file. It shares no memory with the file.
+type Outline struct {
+	Steps    []Step // one to each of the file's directives
+	Branches int
+	Once     bool   // it has #pragma once
+	Guard    string // the macro of an include guard around the whole file
+}
+
+// Read returns the outline of a file. Unmatched #else and #endif do nothing.
+func Read(f *token.File) Outline {
+	o := Outline{Steps: make([]Step, len(f.Directives)), Branches: 1}
+	var open []int32 // for each open group, the step that began its current branch
+	current := Branch(0)
+	newBranch := func() Branch { o.Branches++; return Branch(o.Branches - 1) }
+	for n, directive := range f.Directives {
+		step := readStep(f, directive)
+		step.In, step.After, step.Next = current, current, int32(len(o.Steps))
+		switch {
+		case step.Op == If:
+			step.Group, step.After = int32(n), newBranch()
+			open = append(open, int32(n))
+		case step.Op >= Elif && step.Op <= Endif && len(open) == 0:
+			step.Op = Nothing
+		case step.Op >= Elif && step.Op <= Endif:
+			previous := &o.Steps[open[len(open)-1]]
+			previous.Next, step.Group = int32(n), previous.Group
+			step.In, step.After = o.Steps[step.Group].In, o.Steps[step.Group].In
+			if open = open[:len(open)-1]; step.Op != Endif {
+				step.In, step.After = newBranch(), newBranch()
+				open = append(open, int32(n))
+			}
+		case directive.Name == "pragma" && f.Is(directive.First+2, "once"):
+			o.Once = true
+		}
+		o.Steps[n], current = step, step.After
+	}
+	o.Guard = o.findGuard(f)
+	return o
+}
+
+func readStep(f *token.File, directive token.Directive) Step {
+	step := Step{Line: int32(f.Source.Line(f.Span(directive.First).Start))}
+	operands := directive.Operands()
+	switch directive.Name {
+	case "if", "ifdef", "ifndef":
+		step.Op, step.Condition = If, Condition(f, directive, nil)
+	case "elif", "elifdef", "elifndef":
+		step.Op, step.Condition = Elif, Condition(f, directive, nil)
+	case "else":
+		step.Op = Else
+	case "endif":
+		step.Op = Endif
+	case "include", "import":
+		if f.Kind(operands.First) == token.HeaderName {
+			step.Op = Include
+		}
+	case "undef":
+		step.Op = Undef
+	case "define":
+		step.Op = Define
+		step.Macro = &Macro{Text: strings.Clone(f.Source.Text[f.Span(operands.First).End:f.Span(directive.Last).Start])}
+	}
+	if step.Op >= Include {
+		step.Operand = strings.Clone(f.Text(operands.First))
+	}
+	return step
+}
+
+// Condition returns the tokens of a directive's condition as #if would spell it,
+// after the edits, which must be sorted and lie within it.
+func Condition(f *token.File, directive token.Directive, edits []source.Edit) []string {
+	var words []string
+	if len(edits) == 0 {
+		words = f.Texts(directive.Operands())
+		for i, word := range words {
+			words[i] = strings.Clone(word)
+		}
+	} else if text, err := source.Apply(f.Source.Text, f.SpanOf(directive.Operands()), edits); err == nil {
+		words = tokenize(text)
+	}
+	switch {
+	case strings.HasSuffix(directive.Name, "ifdef"):
+		return append([]string{"defined"}, words[:min(1, len(words))]...)
+	case strings.HasSuffix(directive.Name, "ifndef"):
+		return append([]string{"!", "defined"}, words[:min(1, len(words))]...)
+	}
+	return words
+}
+
+// tokenize splits a part of a directive.
+func tokenize(text string) []string {
+	f, _ := token.Scan(&source.File{Text: "#if " + text}) // its nesting passed once already
+	defer f.Release()
+	if len(f.Directives) == 0 {
+		return nil
+	}
+	return f.Texts(f.Directives[0].Operands())
+}
+
+func (o *Outline) findGuard(f *token.File) string {
+	steps, first := o.Steps, 0
+	if o.Once && len(steps) > 0 && steps[0].Op == Nothing {
+		first = 1
+	}
+	if len(steps) < first+3 || steps[first].Op != If || f.Directives[0].First != 0 || first == 1 && f.Directives[1].First != f.Directives[0].Last+1 {
+		return ""
+	}
+	last := len(steps) - 1
+	if int(steps[first].Next) != last || steps[last].Op != Endif || f.Directives[last].Last != f.Len()-1 {
+		return ""
+	}
+	test := slices.DeleteFunc(slices.Clone(steps[first].Condition), func(word string) bool { return word == "(" || word == ")" })
+	if len(test) != 3 || test[0] != "!" || test[1] != "defined" {
+		return ""
+	}
+	if !slices.ContainsFunc(steps, func(s Step) bool { return s.Op == Define && s.Operand == test[2] && s.In == steps[first].After }) {
+		return ""
+	}
+	return test[2]
+}
+
+// GuardStep returns the step of the include guard's #if, or -1.
+func (o *Outline) GuardStep() int {
+	if o.Guard == "" {
+		return -1
+	}
+	return int(o.Steps[len(o.Steps)-1].Group)
+}
+
+// BranchAt returns the branch of token i of the file that o was read from.
+func (o *Outline) BranchAt(f *token.File, i int) Branch {
+	switch n := f.DirectivesBefore(i); {
+	case f.InDirective(i):
+		return o.Steps[n].In
+	case n > 0:
+		return o.Steps[n-1].After
+	}
+	return 0
+}
+
+// IsTop reports whether a branch is under no condition but the include guard.
+func (o *Outline) IsTop(branch Branch) bool {
+	return branch == 0 || o.Guard != "" && branch == o.Steps[o.GuardStep()].After
+}
+
+// Tests returns the If and Elif steps of the group that a step belongs to, and whether it has an Else.
+func (o *Outline) Tests(step int) (tests []int, hasElse bool) {
+	for n := int(o.Steps[step].Group); n < len(o.Steps) && o.Steps[n].Op != Endif; n = int(o.Steps[n].Next) {
+		if o.Steps[n].Op == Else {
+			return tests, true
+		}
+		tests = append(tests, n)
+	}
+	return tests, false
+}
+
+// Guarded returns the tokens in the branch that a step opens.
+func (o *Outline) Guarded(f *token.File, step int) token.Range {
+	guarded := token.Range{First: f.Directives[step].Last + 1, Last: f.Len() - 1}
+	if next := int(o.Steps[step].Next); next < len(o.Steps) {
+		guarded.Last = f.Directives[next].First - 1
+	}
+	return guarded
+}
+
+// Openers returns, for each branch of code, the step that opens it; -1 for the others.
+func (o *Outline) Openers() []int {
+	openers := slices.Repeat([]int{-1}, o.Branches)
+	for n, step := range o.Steps {
+		if step.Op >= If && step.Op <= Else {
+			openers[step.After] = n
+		}
+	}
+	return openers
+}

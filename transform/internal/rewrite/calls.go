@@ -1,0 +1,78 @@
+package rewrite
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/lint"
+	"github.com/hipshift/hipshift/transform/internal/syntax"
+	"github.com/hipshift/hipshift/transform/internal/token"
+)
+
+// rewriteCalls applies the [calls] of the rules.
+func (e *editor) rewriteCalls() {
+	for word := range e.Words() {
+		rewrites := e.Rules.Calls(word)
+		if len(rewrites) == 0 {
+			continue
+		}
+		_, toolkit := e.Rules.Name(word)
+		for i := range e.Uses(word) {
+			call, ok := e.Call(i)
+			n := slices.IndexFunc(rewrites, func(r rules.Call) bool { return r.Arity == len(call.Arguments) })
+			if !ok || n < 0 || !e.free(i) || e.Find(e.Inside(call.Open), "__VA_ARGS__") >= 0 {
+				continue
+			}
+			// A project's own rule is about a function that the project may well declare.
+			if _, declares := e.Declaration(i); !declares && (toolkit && e.MeansToolkit(i) || !toolkit && e.InCode(i) && !e.IsMember(i) && !e.IsPasted(i)) {
+				e.rewriteCall(i, call, rewrites[n])
+			}
+		}
+	}
+}
+
+func (e *editor) rewriteCall(i int, call syntax.Call, rewrite rules.Call) {
+	callee, _, _ := strings.Cut(rewrite.Text[0], "(")
+	if strings.HasPrefix(callee, "hipshift::") {
+		if e.Minimal {
+			return
+		}
+		e.helper(i, callee)
+	}
+	name, _ := e.Rules.Name(e.Text(i))
+	e.count(name.Library, 0)
+	if gaps, ok := gapsOf(rewrite); ok {
+		// Only inserting keeps the layout and the comments between the arguments.
+		e.replace(lint.At(i), callee)
+		for n, argument := range call.Arguments {
+			if !strings.HasSuffix(gaps[2*n], "void *>(") || e.Find(argument, "void") < 0 || gaps[2*n+1] != ")" {
+				e.wrap(argument, gaps[2*n], gaps[2*n+1])
+			}
+		}
+		return
+	}
+	parts := make([]token.Range, len(rewrite.Arguments))
+	for n, argument := range rewrite.Arguments {
+		parts[n] = call.Arguments[argument]
+	}
+	e.claimed[i] = true
+	e.compose(token.Range{First: i, Last: call.Close}, rewrite.Text, parts)
+}
+
+// gapsOf returns the text before and after each argument, if a rewrite keeps them all in order.
+func gapsOf(rewrite rules.Call) (gaps []string, ok bool) {
+	if rewrite.Arity == 0 || len(rewrite.Arguments) != rewrite.Arity {
+		return nil, false
+	}
+	_, before, ok := strings.Cut(rewrite.Text[0], "(")
+	for n, argument := range rewrite.Arguments {
+		after, next, found := strings.Cut(rewrite.Text[n+1], ",")
+		if n == rewrite.Arity-1 {
+			after, found = strings.CutSuffix(rewrite.Text[n+1], ")")
+		}
+		ok = ok && found && argument == n
+		gaps, before = append(gaps, before, after), strings.TrimLeft(next, " ")
+	}
+	return gaps, ok
+}

@@ -1,0 +1,94 @@
+package rewrite
+
+import (
+	"strings"
+
+	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/build"
+	"github.com/hipshift/hipshift/transform/internal/lint"
+	"github.com/hipshift/hipshift/transform/internal/project"
+	"github.com/hipshift/hipshift/transform/internal/source"
+)
+
+const runtimeHeader = "hip/hip_runtime.h"
+
+func (e *editor) convertIncludes() {
+	e.Edits = append(e.Edits, e.RenamedIncludes(e.Pass)...)
+	for _, edge := range e.Node.Includes {
+		if i := e.IncludeToken(edge); edge.To == nil && e.free(i) {
+			e.convertInclude(edge, i)
+		}
+	}
+	for i := range e.Uses("__has_include") {
+		if operand := e.Text(i + 2); len(operand) > 2 && strings.ContainsAny(operand[:1], `<"`) && e.free(i) && !e.Node.MentionsROCm(e.DirectivesBefore(i)) {
+			if header, ok := e.header(project.ParseInclude(operand).Name); ok && header.HIP != "" {
+				e.replacePath(i+2, header.HIP)
+			}
+		}
+	}
+}
+
+// RenamedIncludes mends the includes of .cu files that become .hip files.
+func (port *Port) RenamedIncludes(p *lint.Pass) (edits []source.Edit) {
+	for _, edge := range p.Node.Includes {
+		if port.Renamed != nil && edge.To != nil && !edge.Twin && port.Renamed(edge.To) && project.LanguageOf(edge.Name) == project.CUDASource {
+			end := p.Span(p.IncludeToken(edge)).End - 1
+			edits = append(edits, source.Edit{Span: source.Span{Start: end - len(".cu"), End: end}, Text: ".hip"})
+		}
+	}
+	return edits
+}
+
+// header returns the rule for an include that conversion can follow.
+func (e *editor) header(name string) (rules.Header, bool) {
+	header, ok := e.Rules.Header(name)
+	if older, renamed := rules.TorchV1.Replacement(name); e.TorchV1 && renamed && header.Library == "torch" {
+		header.HIP = older
+	}
+	if e.ownGroups[e.Node.ID] && !e.Minimal && isGroupExtra(name) {
+		return e.Rules.Header("cooperative_groups.h")
+	}
+	return header, ok && header.HIP != name && header.Includes(e.Matrix.Oldest)
+}
+
+func (e *editor) convertInclude(edge build.Edge, i int) {
+	header, ok := e.header(edge.Name)
+	switch {
+	case !ok:
+		return
+	case header.Drop:
+		// The line stays, so that positions and the comments around it do.
+		e.replacePath(i, runtimeHeader)
+	case header.HIP != "":
+		e.replacePath(i, header.HIP)
+	default:
+		return
+	}
+	e.count(header.Library, header.Since)
+	const v2ByDefault = 70000
+	if (header.Library == "blas" || header.Library == "blaslt") && e.Matrix.Oldest < v2ByDefault && !e.Minimal && !e.Has("HIPBLAS_V2") {
+		e.insert(e.lineStart(e.Directives[edge.Step].First), e.lines(
+			"#ifndef HIPBLAS_V2", "#define HIPBLAS_V2 // cuBLAS's data types, which are the default from ROCm 7.0 on", "#endif"))
+	}
+}
+
+// replacePath keeps the quotes or angle brackets.
+func (e *editor) replacePath(i int, path string) {
+	operand := e.Text(i)
+	e.replace(lint.At(i), operand[:1]+path+operand[len(operand)-1:])
+}
+
+// lineStart returns where lines can be added before token i: the start of its line if only blanks precede it.
+func (e *editor) lineStart(i int) int {
+	start := e.Span(i).Start
+	if line := e.Source.LineAt(start); e.startsLine(i) {
+		return line.Start
+	}
+	return start
+}
+
+func (e *editor) startsLine(i int) bool {
+	start := e.Span(i).Start
+	before := strings.TrimRight(e.Source.Text[e.Source.Begin():start], " \t")
+	return before == "" || strings.HasSuffix(before, "\n") || strings.HasSuffix(before, "\r")
+}

@@ -1,0 +1,34 @@
+package rewrite
+
+import (
+	"strings"
+
+	"github.com/hipshift/hipshift/transform/internal/source"
+	"github.com/hipshift/hipshift/transform/internal/token"
+)
+
+// repairLaunches joins chevrons that a formatter split, which nvcc accepts and clang does not.
+func (e *editor) repairLaunches() {
+	launches, _ := e.Launches()
+	for _, launch := range launches {
+		if e.free(launch.Open.First) {
+			e.join(launch.Open)
+			e.join(launch.Close)
+		}
+	}
+}
+
+func (e *editor) join(chevrons token.Range) {
+	joined := strings.Join(e.Texts(chevrons), "")
+	if len(joined) == e.SpanOf(chevrons).End-e.SpanOf(chevrons).Start {
+		return
+	}
+	// A comment or line break between them moves behind.
+	for i := chevrons.First; i < chevrons.Last; i++ {
+		if gap := e.Source.Slice(source.Span{Start: e.Span(i).End, End: e.Span(i + 1).Start}); strings.Trim(gap, " \t") != "" {
+			joined += gap
+		}
+	}
+	e.replace(chevrons, joined)
+	e.count("runtime", 0)
+}

@@ -1,0 +1,94 @@
+package rewrite
+
+import (
+	"strings"
+
+	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/lint"
+	"github.com/hipshift/hipshift/transform/internal/preproc"
+	"github.com/hipshift/hipshift/transform/internal/token"
+)
+
+func (e *editor) renameNames() {
+	for _, m := range e.Mentions() {
+		if m.HIP != "" && m.HIP != m.Key && e.free(m.At) {
+			e.rename(m)
+		}
+	}
+	e.renameTestedMacros()
+	for word := range e.Words() {
+		if isVectorType(word) {
+			for i := range e.Uses(word) {
+				e.dropTag(i)
+			}
+		}
+	}
+	// It lets a kernel read a parameter in place, as AMD kernels always do.
+	for i := range e.Uses("__grid_constant__") {
+		if e.mine(i) {
+			e.remove(i)
+			e.count("device", 0)
+		}
+	}
+	if e.TorchV1 {
+		e.renameTorchV1()
+	}
+}
+
+func (e *editor) rename(m lint.Mention) {
+	if m.Kind == rules.VersionMacro {
+		if m.Key == archMacro {
+			return
+		}
+		e.Report(lint.CUDAVersionTest, lint.At(m.At), m.Key+" became HIP_VERSION, which is numbered differently: 6.4 is 60400000 and more",
+			"check any arithmetic on it")
+	}
+	at, hip := lint.At(m.At), m.HIP
+	if qualifier, _, qualified := strings.Cut(m.Key, "::"); qualified {
+		if tail, same := strings.CutPrefix(hip, qualifier+"::"); same {
+			hip = tail
+		} else if at.First -= 2; !e.free(at.First) {
+			return
+		}
+	}
+	e.replace(at, hip)
+	e.count(m.Library, m.Since)
+	if m.Typedef {
+		e.dropTag(m.At)
+	}
+}
+
+// dropTag removes `struct` or `enum` before a name that is only a typedef in HIP.
+func (e *editor) dropTag(i int) {
+	if e.Is(i-1, "struct", "enum", "union") && !e.Is(i+1, ";", "{", ":") && e.free(i-1) && !e.declaresOwn(e.Text(i)) {
+		e.remove(i - 1)
+	}
+}
+
+// declaresOwn reports whether the project has a type of this name, such as a float3 for builds without a GPU.
+func (e *editor) declaresOwn(name string) bool {
+	for i := range e.Uses(name) {
+		if e.Is(i+1, "{") && e.Is(i-1, "struct") {
+			return true
+		}
+	}
+	return false
+}
+
+// renameTestedMacros converts names in #ifdef and #undef, which conditionEdits leaves to this pass.
+func (e *editor) renameTestedMacros() {
+	for n, step := range e.Node.Steps {
+		if step.Condition == nil && step.Op != preproc.Undef {
+			continue
+		}
+		for i := e.Directives[n].First; i < e.Directives[n].Last; i++ {
+			if e.Kind(i) != token.Identifier {
+				continue
+			}
+			name, _ := e.Rules.Name(e.Text(i))
+			if name.HIP != "" && name.HIP != e.Text(i) && name.Kind != rules.Guard && name.Kind != rules.VersionMacro && name.Kind != rules.Namespace && e.free(i) && !e.IsOwn(i) {
+				e.replace(lint.At(i), name.HIP)
+			}
+		}
+	}
+}

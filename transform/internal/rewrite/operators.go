@@ -1,0 +1,70 @@
+package rewrite
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hipshift/hipshift/transform/internal/compat"
+	"github.com/hipshift/hipshift/transform/internal/syntax"
+)
+
+// isVectorType reports whether a word is float2, uchar4 or one of their kin.
+func isVectorType(word string) bool {
+	if len(word) < len("int1") || word[len(word)-1] < '1' || word[len(word)-1] > '4' {
+		return false
+	}
+	return slices.Contains([]string{"char", "short", "int", "long", "longlong", "float", "double"}, strings.TrimPrefix(word[:len(word)-1], "u"))
+}
+
+func isVectorOrComplex(word string) bool {
+	return isVectorType(word) || strings.HasPrefix(word, "cu") && strings.HasSuffix(word, "Complex")
+}
+
+// preferOwnOperators settles the tie between a project's operators on vector types and HIP's,
+// which CUDA lacks. The project's must win: its float2 * float2 may be a complex product.
+func (e *editor) preferOwnOperators() {
+	for i := range e.Uses("operator") {
+		open := i + 2
+		if e.Minimal || !e.Is(open, "(") || !e.Is(i+1, "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "*", "/", "-", "~", "++", "--") {
+			continue
+		}
+		parameters := e.Split(e.Inside(open))
+		statement, ok := e.Statement(i)
+		if !ok || len(parameters) == 0 || !e.free(i) || !e.Shared(i) || e.Block(e.Outer(i)).Kind != syntax.Namespace ||
+			e.Qualifier(i) != "" || e.Is(statement.First, "template", compat.Preferred().Name) || e.Is(i+1, "-") && len(parameters) > 1 {
+			continue
+		}
+		// HIP's other operators are templates, which lose to a plain function anyway.
+		isVector := func(n int) bool {
+			return slices.ContainsFunc(e.typeWords(parameters[n].First, parameters[n].Last), e.namesVector)
+		}
+		if isVector(0) && isVector(len(parameters)-1) {
+			e.need(i, compat.Preferred())
+			e.insert(e.Span(statement.First).Start, compat.Preferred().Name+" ")
+			e.count("device", 0)
+		}
+	}
+}
+
+func (e *editor) typeWords(first, last int) (words []string) {
+	for i := first; i <= last && !e.Is(i+1, "<"); i++ {
+		words = append(words, e.Text(i))
+	}
+	return words
+}
+
+// namesVector follows the file's own typedefs and macros one step.
+func (e *editor) namesVector(word string) bool {
+	if isVectorOrComplex(word) {
+		return true
+	}
+	for _, macro := range e.Graph.Definitions(word) {
+		if body := macro.Body(); len(body) == 1 && isVectorOrComplex(body[0]) {
+			return true
+		}
+	}
+	for i := range e.Uses(word) {
+		return e.Is(i-2, "typedef") && isVectorOrComplex(e.Text(i-1)) || e.Is(i-1, "using") && isVectorOrComplex(e.Text(i+2)) && e.Is(i+3, ";")
+	}
+	return false
+}

@@ -1,0 +1,94 @@
+package rewrite
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/build"
+	"github.com/hipshift/hipshift/transform/internal/compat"
+	"github.com/hipshift/hipshift/transform/internal/lint"
+	"github.com/hipshift/hipshift/transform/internal/preproc"
+	"github.com/hipshift/hipshift/transform/internal/project"
+	"github.com/hipshift/hipshift/transform/internal/syntax"
+)
+
+const (
+	usesCUDA build.Trait = build.ReaderTrait << iota
+	usesGroups
+	needsOwnGroups
+	// HasWarpCode marks a file whose conversion depends on the warp width.
+	HasWarpCode
+	// PicksWarpWidth marks a file that gives ROCm a warp width of its own.
+	PicksWarpWidth
+)
+
+// Reader notes, while a file is first read, what the conversion of the others depends on.
+func Reader(set *rules.Set) build.Reader {
+	return func(f *syntax.File, s *build.Summary) {
+		s.SetConverted(f.File, conditionEdits(f, s, set))
+		for trait, has := range map[build.Trait]bool{
+			usesCUDA:       hasCUDA(f, s, set),
+			usesGroups:     f.Has(groupsNamespace),
+			needsOwnGroups: needsGroupExtras(f, s),
+			HasWarpCode:    hasWarpCode(f),
+			PicksWarpWidth: picksWarpWidth(s),
+		} {
+			if has {
+				s.Traits |= trait
+			}
+		}
+	}
+}
+
+// builtIns are what nvcc declares in every file, besides the names in the rules.
+var builtIns = []string{"__global__", "__device__", "__host__", "__shared__", "__constant__", "__managed__", "__forceinline__", "<<<", "threadIdx", "blockIdx", "dim3"}
+
+func hasCUDA(f *syntax.File, s *build.Summary, set *rules.Set) bool {
+	if f.Has(builtIns...) || slices.ContainsFunc(s.Steps, func(step preproc.Step) bool {
+		if step.Op != preproc.Include {
+			return false
+		}
+		_, known := set.Header(project.ParseInclude(step.Operand).Name)
+		return known
+	}) {
+		return true
+	}
+	for word := range f.Words() {
+		if name, ok := set.Name(word); ok && name.HIP != word && name.Kind != rules.DeviceFunction && name.Kind != rules.Namespace || isVectorType(word) {
+			return true
+		}
+	}
+	return false
+}
+
+func hasWarpCode(f *syntax.File) bool {
+	for word := range f.Words() {
+		if strings.HasPrefix(word, "__") {
+			if helper, ok := compat.Replacement(word); ok && helper.Warp {
+				return true
+			}
+		}
+	}
+	return f.Has("warpSize", groupsNamespace, "cub") || f.Has(warpSizeAttributes...) || f.Has(lint.AsmKeywords...) && strings.Contains(f.Source.Text, "%lane")
+}
+
+func picksWarpWidth(s *build.Summary) bool {
+	openers := s.Openers()
+	picks := func(name string, value []string, branch preproc.Branch) bool {
+		if slices.ContainsFunc(value, func(word string) bool { return strings.HasPrefix(word, "__AMDGCN_WAVEFRONT_SIZE") }) {
+			return true
+		}
+		for step := openers[branch]; step >= 0; step = openers[s.Steps[s.Steps[step].Group].In] {
+			if s.MentionsROCm(step) {
+				return slices.Contains(value, "64") || slices.Contains(value, "warpSize") && name != "warpSize"
+			}
+		}
+		return false
+	}
+	return slices.ContainsFunc(s.Steps, func(step preproc.Step) bool {
+		return step.Op == preproc.Define && lint.NamesWarpWidth(step.Operand) && picks(step.Operand, step.Macro.Body(), step.In)
+	}) || slices.ContainsFunc(s.Declared, func(d build.Declared) bool {
+		return lint.NamesWarpWidth(d.Name) && picks(d.Name, d.ValueWords, d.Branch)
+	})
+}

@@ -1,0 +1,135 @@
+package rewrite
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hipshift/hipshift/transform/internal/lint"
+	"github.com/hipshift/hipshift/transform/internal/project"
+	"github.com/hipshift/hipshift/transform/internal/token"
+)
+
+var warpSizeAttributes = []string{"cudaDevAttrWarpSize", "CU_DEVICE_ATTRIBUTE_WARP_SIZE"}
+
+// cubWarpClasses gives the number of template arguments before the warp width, whose default is the hardware's in hipCUB.
+var cubWarpClasses = map[string]int{"WarpReduce": 1, "WarpScan": 1, "WarpExchange": 2, "WarpMergeSort": 2, "WarpLoad": 3, "WarpStore": 3}
+
+// keepWarpMeaning converts what states a warp's width. The intrinsics are left to callHelpers.
+func (e *editor) keepWarpMeaning() {
+	switch e.Width {
+	case project.Warp32:
+		e.fixWarpSize()
+		e.fixWarpSizeQueries()
+		e.fixCUBWidths()
+	case project.WarpNative:
+		e.widenFullMasks()
+	}
+}
+
+func (e *editor) warpSize(i int) string {
+	if len(e.Graph.Definitions("warp_size")) > 0 { // the project's macro would rewrite the helper's name
+		return "32"
+	}
+	return e.helper(i, "hipshift::warp_size")
+}
+
+func (e *editor) fixWarpSize() {
+	for i := range e.Uses("warpSize") {
+		switch {
+		case !e.free(i) || !e.Shared(i) || !e.InCode(i):
+		case e.MeansToolkit(i):
+			if e.usesCUDA[e.Node.ID] || e.Node.Language != project.HostSource {
+				e.replace(lint.At(i), e.warpSize(i))
+				e.count("device", 0)
+			}
+		case e.IsMember(i) && !e.Is(i+1, "=", "(") && e.usesCUDA[e.Node.ID] && !e.hasOwnField("warpSize"):
+			e.fixWarpSizeProperty(i)
+		}
+	}
+}
+
+func (e *editor) hasOwnField(name string) bool {
+	for _, d := range e.Inherited(name) {
+		if d.Owner != "" {
+			return true
+		}
+	}
+	return false
+}
+
+func (e *editor) fixWarpSizeProperty(i int) {
+	const helper = "logical_warp_size"
+	operand, ok := e.Operand(i)
+	switch {
+	case e.Is(e.Outer(i)-1, helper):
+	case ok && !e.Is(operand.First-1, "&") || ok && e.Kind(operand.First-2) == token.Identifier:
+		e.wrap(operand, e.helper(i, "hipshift::"+helper)+"(", ")")
+		e.count("runtime", 0)
+	default:
+		e.reportHardwareWidth(i)
+	}
+}
+
+func (e *editor) reportHardwareWidth(i int) {
+	e.Report(lint.MixedWarpWidth, lint.At(i), "this gives the hardware's width, which may be 64, while the kernels keep warps of 32", "use 32 here")
+}
+
+func (e *editor) fixWarpSizeQueries() {
+	for i := range e.Uses(warpSizeAttributes...) {
+		switch callee := e.Outer(i) - 1; {
+		case !e.mine(i) || !e.Shared(i) || e.Is(i-1, "case"):
+		case e.Is(callee, "cudaDeviceGetAttribute", "cuDeviceGetAttribute") && e.mine(callee):
+			e.useHelper(callee, "hipshift::device_get_attribute", "runtime")
+		default:
+			e.reportHardwareWidth(i)
+		}
+	}
+}
+
+func (e *editor) fixCUBWidths() {
+	for i := range e.Uses("CUB_PTX_WARP_THREADS") {
+		if e.mine(i) && e.Shared(i) {
+			e.replace(lint.At(i), e.warpSize(i))
+		}
+	}
+	if !e.Has("cub") {
+		return
+	}
+	isCUB := func(i int) bool { return e.free(i) && e.Shared(i) && !e.IsMember(i) && e.Sees(i, "cub") }
+	for word := range e.Words() {
+		for i := range e.Uses(word) {
+			before, warpClass := cubWarpClasses[word]
+			if !warpClass && word != "LaneId" {
+				break
+			}
+			if isCUB(i) && warpClass {
+				e.fixCUBWidth(i, before)
+			} else if isCUB(i) && e.Is(i+1, "(") {
+				e.replace(token.Range{First: i - 2*min(1, len(e.Qualifier(i))), Last: i}, e.helper(i, "hipshift::lane_id"))
+			}
+		}
+	}
+}
+
+func (e *editor) fixCUBWidth(i, before int) {
+	arguments, end, ok := e.TemplateArguments(i)
+	if !ok || len(arguments) > before {
+		return
+	}
+	added := ", 32"
+	if len(arguments) < before {
+		added = ", hipcub::WARP_" + strings.ToUpper(strings.TrimPrefix(e.Text(i), "Warp")) + "_DIRECT, 32"
+	}
+	e.insert(end, added)
+	e.count("cub", 0)
+}
+
+// widenFullMasks spells "every lane" so that it holds for any width.
+func (e *editor) widenFullMasks() {
+	for i := range e.Uses(lint.MaskedIntrinsics...) {
+		literal := strings.ToLower(strings.TrimRight(e.Text(i+2), "uU"))
+		if e.mine(i) && e.Shared(i) && e.Is(i+1, "(") && e.Is(i+3, ",", ")") && slices.Contains([]string{"0xffffffff", "4294967295"}, literal) {
+			e.replace(lint.At(i+2), e.helper(i, "hipshift::full_mask"))
+		}
+	}
+}

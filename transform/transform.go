@@ -1,0 +1,42 @@
+// Package transform converts CUDA sources to HIP, and finds what would break a ROCm build.
+//
+// [Check] and [Convert] work on the project around a folder, as its hipshift.toml describes it.
+// Neither writes a file: a [Result] has the findings, and the changes for the caller to write.
+// [ConvertFile] converts one file in memory.
+package transform
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/buildfile"
+	"github.com/hipshift/hipshift/transform/internal/lint"
+)
+
+// Rules returns every rule, sorted by name.
+func Rules() []Rule {
+	var all []Rule
+	for _, r := range slices.Concat(lint.Rules(), buildfile.Rules) {
+		all = append(all, Rule{r.Name, Severity(r.Severity), r.Summary, r.Why, cmp.Or(r.Language, "cpp"), r.Bad, r.Good})
+	}
+	slices.SortFunc(all, func(a, b Rule) int { return cmp.Compare(a.Name, b.Name) })
+	return all
+}
+
+func ruleNames() (names []string) {
+	for _, rule := range Rules() {
+		names = append(names, rule.Name)
+	}
+	return names
+}
+
+// LoadRules returns the names, headers, targets and releases that a project goes by,
+// and its range of ROCm releases.
+func LoadRules(options Options) (*rules.Set, rules.Range, error) {
+	w, err := openWorkspace(options, "")
+	if err != nil {
+		return nil, rules.Range{}, err
+	}
+	return w.rules, w.config.ROCm, nil
+}
