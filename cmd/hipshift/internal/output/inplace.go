@@ -8,6 +8,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+
+	"github.com/google/renameio/v2"
 
 	"github.com/hipshift/hipshift/transform"
 )
@@ -24,87 +27,94 @@ type InPlace struct {
 // Write applies the changes, whose paths are relative to the working directory.
 // It returns a [*Refusal] before it changes anything.
 func (p InPlace) Write(ctx context.Context, changes []*transform.Change) error {
-	var generated, rewritten []*transform.Change
+	var generated, edited, renamed, links []*transform.Change
 	for _, change := range changes {
 		switch {
 		case change.Path == "":
 			generated = append(generated, change)
-		case change.Link == "" && (change.Edited() || change.Path != change.NewPath):
-			rewritten = append(rewritten, change)
+		case change.Link != "":
+			links = append(links, change)
+		case change.Edited():
+			edited = append(edited, change)
+		}
+		if change.Path != "" && change.Path != change.NewPath {
+			renamed = append(renamed, change)
 		}
 	}
-	if err := p.refuseLosses(ctx, generated, rewritten); err != nil {
+	if err := refuseTakenNames(generated, renamed); err != nil {
+		return err
+	}
+	if err := p.refuseUnrestorable(ctx, edited); err != nil {
 		return err
 	}
 	defer clearStaging(changes)
 
-	// In this order every include finds its file, wherever the run is cut short.
+	// Files get their new names last: a rerun leaves a .hip file as it is, and could not
+	// mend an include or a link that names a file which is gone.
 	if err := forEach(ctx, generated, writeGenerated); err != nil {
 		return err
 	}
-	if err := forEachOn(ctx, syncingWorkers, rewritten, p.rewrite); err != nil {
+	if err := forEachOn(ctx, syncingWorkers, edited, p.rewrite); err != nil {
 		return err
 	}
-	for _, change := range rewritten {
-		if change.Path != change.NewPath {
-			if err := os.Remove(change.Path); err != nil {
-				return err
-			}
-		}
+	if err := repointLinks(links, renamed); err != nil {
+		return err
 	}
-	return nil
+	return forEach(ctx, renamed, func(change *transform.Change) error { return os.Rename(change.Path, change.NewPath) })
 }
 
-func (p InPlace) refuseLosses(ctx context.Context, generated, rewritten []*transform.Change) error {
+func refuseTakenNames(generated, renamed []*transform.Change) error {
 	var taken []Obstacle
 	for _, change := range generated {
-		if occupied, err := isOccupied(change, sameFirstLine); err != nil {
+		if foreign, err := isForeign(change); err != nil {
 			return err
-		} else if occupied {
+		} else if foreign {
 			taken = append(taken, Obstacle{change.NewPath, "is not the header that hipshift generates"})
 		}
 	}
-	var inputs []string
-	claimed := map[string]bool{}
-	for _, change := range rewritten {
-		inputs = append(inputs, change.Path)
-		if change.Path == change.NewPath {
-			continue
-		}
-		// The very content that is to be written comes from a run that was cut short.
-		if occupied, err := isOccupied(change, bytes.Equal); err != nil {
-			return err
-		} else if occupied || claimed[change.NewPath] {
+	for _, change := range renamed {
+		if _, err := os.Lstat(change.NewPath); err == nil {
 			taken = append(taken, Obstacle{change.NewPath, "is in the way of renaming " + change.Path})
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			return err
 		}
-		claimed[change.NewPath] = true
 	}
-	if len(taken) > 0 || p.Backup || p.Force {
-		return refuse("other files have the names that are needed", taken, "Move them away.")
+	return refuse("other files have the names that are needed", taken, "Move them away.")
+}
+
+// refuseUnrestorable leaves out files that only get a new name: they lose nothing, and a run
+// that was cut short has modified them.
+func (p InPlace) refuseUnrestorable(ctx context.Context, edited []*transform.Change) error {
+	if p.Backup || p.Force {
+		return nil
 	}
-	unsafe, err := unrestorable(ctx, inputs)
+	var paths []string
+	for _, change := range edited {
+		paths = append(paths, change.Path)
+	}
+	obstacles, err := unrestorable(ctx, paths)
 	if err != nil {
 		return err
 	}
-	return refuse("git could not restore these files", unsafe,
+	return refuse("git could not restore these files", obstacles,
 		"Commit or stage them, or pass --backup to keep copies, or --force.")
 }
 
-// isOccupied reports whether something is at the change's new path that may not be replaced.
-func isOccupied(change *transform.Change, replaceable func(old, content []byte) bool) (bool, error) {
-	info, err := os.Lstat(change.NewPath)
+// isForeign reports whether someone else's file has the name of a generated one.
+func isForeign(generated *transform.Change) (bool, error) {
+	info, err := os.Lstat(generated.NewPath)
 	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil
 	}
 	if err != nil || !info.Mode().IsRegular() {
 		return true, err
 	}
-	old, err := os.ReadFile(change.NewPath)
+	old, err := os.ReadFile(generated.NewPath)
 	if err != nil {
 		return true, err
 	}
-	content, err := change.Content()
-	return !replaceable(old, content), err
+	content, err := generated.Content()
+	return !sameFirstLine(old, content), err
 }
 
 func sameFirstLine(a, b []byte) bool {
@@ -123,7 +133,6 @@ func writeGenerated(change *transform.Change) error {
 	return err
 }
 
-// rewrite writes the new content under the new name, and leaves the old name.
 func (p InPlace) rewrite(change *transform.Change) error {
 	content, err := change.Content()
 	if err != nil {
@@ -138,7 +147,30 @@ func (p InPlace) rewrite(change *transform.Change) error {
 			return err
 		}
 	}
-	return writeStaged(change.NewPath, content, old)
+	return writeStaged(change.Path, content, old)
+}
+
+// repointLinks mends the symbolic links to files that are about to be renamed.
+func repointLinks(links, renamed []*transform.Change) error {
+	leaving := map[string]bool{}
+	for _, change := range renamed {
+		file, err := RealPath(change.Path)
+		if err != nil {
+			return err
+		}
+		leaving[file] = true
+	}
+	// All are looked at first, since one link may lead through another.
+	links = slices.DeleteFunc(links, func(link *transform.Change) bool {
+		target, err := RealPath(link.Path)
+		return err != nil || !leaving[target]
+	})
+	for _, link := range links {
+		if err := renameio.Symlink(link.Link, link.Path); err != nil {
+			return writeError(link.Path, err)
+		}
+	}
+	return nil
 }
 
 // backUp copies path to the first backup name that is free or has that content already.

@@ -95,11 +95,12 @@ func (p *mirrorPlan) isStanding(folder string) bool {
 }
 
 // digestAt takes what lies behind a symbolic link for absent.
-func (p *mirrorPlan) digestAt(name string) (digest, fs.FileMode, error) {
+func (p *mirrorPlan) digestAt(name string) (digest, error) {
 	if !p.isStanding(filepath.Dir(name)) {
-		return absent, 0, nil
+		return absent, nil
 	}
-	return digestOf(p.path(name))
+	d, _, err := digestOf(p.path(name))
+	return d, err
 }
 
 // prepare stages the new contents, and refuses if carrying the plan out would lose anything.
@@ -192,7 +193,7 @@ func isGone(path string) bool {
 
 func (p *mirrorPlan) planRemoval(r record) error {
 	name := string(r.Path)
-	current, _, err := p.digestAt(name)
+	current, err := p.digestAt(name)
 	switch {
 	case r.wrote(current):
 		p.removals = append(p.removals, name)
@@ -210,7 +211,7 @@ func (p *mirrorPlan) refuseLosses() error {
 		if p.isStanding(name) || slices.Contains(p.removals, name) {
 			continue
 		}
-		if current, _, err := p.digestAt(name); err != nil {
+		if current, err := p.digestAt(name); err != nil {
 			return err
 		} else if current != absent {
 			foreign = append(foreign, Obstacle{p.path(name), "is a link or a file, where a folder is needed"})

@@ -1,0 +1,53 @@
+package main
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/hipshift/hipshift/cmd/hipshift/internal/format"
+	"github.com/hipshift/hipshift/transform"
+)
+
+var update = flag.Bool("update", false, "rewrite docs/rules.md, and the expected files in scripts")
+
+const updateCommand = "go test ./cmd/hipshift -run TestRulesPageIsCurrent -update"
+
+func rulesPage() string {
+	var page strings.Builder
+	fmt.Fprintf(&page, `# Rules
+
+<!-- Generated from the rules' own text by: %s -->
+
+An **error** means that the ROCm build fails, or certainly misbehaves. A **warning** means that it compiles and may misbehave.
+`+"`hipshift explain RULE`"+` prints a rule's section of this page.
+
+| Rule | Severity | Finds |
+| --- | --- | --- |
+`, updateCommand)
+	for _, rule := range transform.Rules() {
+		fmt.Fprintf(&page, "| [`%s`](#%[1]s) | %s | %s |\n", rule.Name, rule.Severity, strings.ReplaceAll(rule.Summary, "|", `\|`))
+	}
+	for _, rule := range transform.Rules() {
+		fmt.Fprintf(&page, "\n## %s\n\n%s", rule.Name, format.RuleMarkdown(rule))
+	}
+	return page.String()
+}
+
+func TestRulesPageIsCurrent(t *testing.T) {
+	const path = "../../docs/rules.md"
+	if *update {
+		if err := os.WriteFile(path, []byte(rulesPage()), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	committed, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if string(committed) != rulesPage() {
+		t.Errorf("docs/rules.md is stale; run: %s", updateCommand)
+	}
+}
