@@ -84,7 +84,14 @@ func (t Target) SupportedOn(v Version) bool {
 // TargetsOfProduct returns the targets of a GPU, named as "MI300X" or "Radeon RX 7900 XTX".
 func (s *Set) TargetsOfProduct(product string) []Target {
 	wanted := strings.TrimPrefix(modelName(product), "rx")
-	return slices.DeleteFunc(s.Targets(), func(t Target) bool { return wanted == "" || !slices.Contains(t.models(), wanted) })
+	having := func(fits func(model string) bool) []Target {
+		return slices.DeleteFunc(s.Targets(), func(t Target) bool { return wanted == "" || !slices.ContainsFunc(t.models(), fits) })
+	}
+	if exact := having(func(model string) bool { return model == wanted }); len(exact) > 0 {
+		return exact
+	}
+	// MI300 stands for MI300A and MI300X.
+	return having(func(model string) bool { return strings.TrimRight(model, "abcdefghijklmnopqrstuvwxyz") == wanted })
 }
 
 // models spells out Products, in which "RX 7900 GRE, XT" stands for two models.

@@ -5,15 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hipshift/hipshift/transform/internal/buildfile/outline"
 	"github.com/hipshift/hipshift/transform/internal/source"
 )
 
 // moduleGraph tells which modules only ROCm code imports.
 type moduleGraph struct {
 	*modules
-	scripts map[string]*script
-	shared  map[string]bool // whether code for other platforms imports it too
+	shared map[string]bool // whether code for other platforms imports it too
 }
 
 // checkAMDOnlyModules applies stale-import to every import of such modules.
@@ -35,14 +33,16 @@ func checkAMDOnlyModules(files []*file) {
 	if len(queue) == 0 {
 		return
 	}
-	g := &moduleGraph{files[0].modules(), map[string]*script{}, map[string]bool{}}
+	g := &moduleGraph{files[0].modules(), map[string]bool{}}
 	for ; len(queue) > 0; queue = queue[1:] {
 		f := byPath[queue[0]]
 		if f == nil || g.isShared(f.Path) {
 			continue
 		}
-		f.content = g.content(f.Path)
-		s := g.importsOf(f.Path)
+		if f.content = g.content(f.Path); f.content == nil {
+			continue
+		}
+		s := f.imports(func(source.Span) bool { return true })
 		for _, imported := range s.Imports {
 			if !s.runsOnlyOnROCm(imported.Scope) && !nameOf(imported.Name).isROCmTest() { // those are done
 				f.checkImport(s, imported)
@@ -55,14 +55,6 @@ func checkAMDOnlyModules(files []*file) {
 	}
 }
 
-func (g *moduleGraph) importsOf(file string) *script {
-	if g.scripts[file] == nil {
-		text, _ := g.text(file)
-		g.scripts[file] = newScript(text, pythonLanguage, outline.PythonImports(text, func(source.Span) bool { return true }))
-	}
-	return g.scripts[file]
-}
-
 // isShared reports whether a module may be imported where there is no ROCm.
 func (g *moduleGraph) isShared(module string) bool {
 	if shared, ok := g.shared[module]; ok {
@@ -71,11 +63,12 @@ func (g *moduleGraph) isShared(module string) bool {
 	g.shared[module] = false // a cycle of imports shares nothing by itself
 	location := strings.TrimSuffix(strings.TrimSuffix(module, "/"+packageFile), ".py")
 	imported, name := false, path.Base(location)
-	for _, file := range g.files {
-		if text, _ := g.text(file); file == module || !strings.Contains(text, name) {
+	for _, file := range g.filesWith(name) {
+		c := g.content(file)
+		if file == module || c == nil {
 			continue
 		}
-		s := g.importsOf(file)
+		s := c.imports(func(line source.Span) bool { return strings.Contains(c.slice(line), name) || c.mentionsAMD(line) })
 		for _, i := range s.Imports {
 			if !strings.Contains(i.Module+"."+i.Name, name) ||
 				!slices.ContainsFunc(g.filesOf(file, i), func(named string) bool { return named == module || strings.HasPrefix(named, location+"/") }) {

@@ -12,6 +12,7 @@ type situation struct {
 	onROCm   bool
 	release  rules.Release // zero for any
 	defaults bool          // nobody sets an option
+	intended bool          // what is written for ROCm alone runs, whatever other tests surround it
 }
 
 // build tells which parts of a script run in one situation.
@@ -31,8 +32,25 @@ func (s *script) in(when situation) *build {
 			tests: map[*outline.Condition]truth{}, scopes: map[*outline.Scope]truth{},
 			variables: map[variable]*history{}, filtered: map[string]bool{},
 		}
+		if when.intended {
+			s.builds[when].enterROCmOnlyScopes()
+		}
 	}
 	return s.builds[when]
+}
+
+func (b *build) enterROCmOnlyScopes() {
+	for _, s := range b.Statements {
+		if b.runsOnlyOnROCm(s.Scope) {
+			for scope := s.Scope; scope != nil && b.scopes[scope] != yes; scope = scope.Parent {
+				b.scopes[scope] = yes
+			}
+		}
+	}
+}
+
+func (s *script) runsOnlyOnROCm(scope *outline.Scope) bool {
+	return s.in(situation{}).enters(scope) == no && s.in(situation{onROCm: true}).enters(scope) != no
 }
 
 // withAnyOptions returns the same build, for a user who may have set anything.

@@ -24,15 +24,17 @@ var closedVersionLadder = &source.Rule{
 
 func mayHaveLadder(f *file) bool {
 	for line := range f.amdLines() {
-		keyword := strings.TrimLeft(line, "&|; ")
 		hasVersion := containsAny(line, "ver", "major", "_int", "release")
 		isTag := strings.Contains(line, "rocm") && leadingVersion(line[strings.LastIndex(line, "rocm"):]) != 0
 		switch {
-		case hasVersion && (strings.Contains(line, "case ") || strings.HasPrefix(keyword, "match ")):
+		case f.language == pythonLanguage && !strings.Contains(line, "elif"):
+			if strings.Contains(line, ":") && (hasVersion && strings.HasPrefix(line, "match ") || isTag && strings.HasPrefix(line, "case ")) {
+				return true
+			}
+		case hasVersion && strings.Contains(line, "case "), isTag && strings.Contains(line, ")") && !strings.Contains(line, "("):
 			return true
-		case (hasVersion || isTag) && containsAny(line, "elif", "elseif", "else if") && strings.ContainsAny(line, "0123456789"):
-			return true
-		case isTag && strings.Contains(line, ")") && !strings.Contains(line, "("), isTag && strings.HasPrefix(keyword, "case "):
+		case (hasVersion || isTag) && containsAny(line, "elif", "elseif", "else if") && strings.ContainsAny(line, "0123456789") &&
+			containsAny(line, "==", " = ", "=~", "eq", "matches", " in ", "startswith"):
 			return true
 		}
 	}

@@ -11,9 +11,8 @@ import (
 // hints are the places where a text has the words that the rules are about, in either case.
 // One pass finds them all, and most files have none.
 type hints struct {
-	amd  []int // rocm, hip, amd
-	gfx  []int
-	nvcc bool
+	amd []int // rocm, hip, amd
+	gfx []int
 }
 
 func findHints(text string) (h hints) {
@@ -23,18 +22,15 @@ func findHints(text string) (h hints) {
 		amd       = 'a'<<16 | 'm'<<8 | 'd'
 		gfx       = 'g'<<16 | 'f'<<8 | 'x'
 		ocm       = 'o'<<16 | 'c'<<8 | 'm'
-		vcc       = 'v'<<16 | 'c'<<8 | 'c'
 	)
 	var window uint32
 	for i := range len(text) {
 		window = window<<8 | uint32(text[i]|lowerCase)
 		// No branch on a single letter: the processor could not predict it.
-		if last := window & 0xffffff; bit(last == hip)|bit(last == amd)|bit(last == gfx)|bit(last == ocm)|bit(last == vcc) != 0 {
+		if last := window & 0xffffff; bit(last == hip)|bit(last == amd)|bit(last == gfx)|bit(last == ocm) != 0 {
 			switch before := byte(window >> 24); {
 			case last == gfx:
 				h.gfx = append(h.gfx, i-2)
-			case last == vcc:
-				h.nvcc = true
 			case last == ocm && before == 'r':
 				h.amd = append(h.amd, i-3)
 			case last != ocm && (before < 'a' || before > 'z' || text[i-2] < 'a'): // not the end of a word, as in chip
@@ -58,7 +54,7 @@ func (h hints) mentionsAMD(s source.Span) bool {
 	return next < len(h.amd) && h.amd[next] < s.End
 }
 
-// amdLines yields each line that has rocm, hip or amd and is no comment, trimmed and in lower case.
+// amdLines yields each line that has rocm, hip or amd and is no comment or message, trimmed and in lower case.
 func (c *content) amdLines() iter.Seq[string] {
 	return func(yield func(string) bool) {
 		end := -1
@@ -69,11 +65,15 @@ func (c *content) amdLines() iter.Seq[string] {
 			start := strings.LastIndexByte(c.text[:at], '\n') + 1
 			line, _, _ := strings.Cut(c.text[start:], "\n")
 			end = start + len(line)
-			if line = strings.TrimSpace(line); line[0] != '#' && !yield(strings.ToLower(line)) {
+			if line = strings.TrimSpace(line); !isCommentOrMessage(line) && !yield(strings.ToLower(line)) {
 				return
 			}
 		}
 	}
+}
+
+func isCommentOrMessage(line string) bool {
+	return strings.HasPrefix(line, "#") || strings.HasPrefix(line, "echo ") && !strings.ContainsAny(line, ";&|")
 }
 
 func containsAny(text string, parts ...string) bool {

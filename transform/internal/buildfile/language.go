@@ -3,6 +3,8 @@ package buildfile
 import (
 	"path"
 	"strings"
+
+	"github.com/hipshift/hipshift/transform/internal/project"
 )
 
 // language is the syntax of a build file.
@@ -37,10 +39,13 @@ func languageOf(file string) language {
 		return yamlLanguage
 	case ".dockerfile", ".containerfile":
 		return dockerLanguage
-	case ".md", ".rst", ".j2", ".jinja", ".patch", ".diff", ".orig", ".dockerignore":
+	case ".md", ".rst", ".j2", ".jinja", ".patch", ".diff", ".orig", ".dockerignore", ".go", ".rs", ".js", ".ts", ".json", ".toml", ".html":
 		return notBuildFile // about a Makefile or a Dockerfile, and named after it
 	}
-	switch stem, _, _ := strings.Cut(strings.NewReplacer("-", ".", "_", ".").Replace(name), "."); {
+	if project.LanguageOf(name) != project.Other && extension != ".hip" && extension != ".cu" { // Makefile.hip is a Makefile
+		return notBuildFile
+	}
+	switch stem, _, _ := strings.Cut(strings.ReplaceAll(strings.ReplaceAll(name, "-", "."), "_", "."), "."); {
 	case name == "cmakelists.txt":
 		return cmakeLanguage
 	case stem == "makefile", stem == "gnumakefile":

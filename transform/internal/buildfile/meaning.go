@@ -85,7 +85,11 @@ func (s *script) interpret(c *outline.Condition) meaning {
 	case inList(strings.TrimRight(value, "0123456789."), nvidiaWords+" cpu xpu"):
 		return meaning{onROCm: no, elsewhere: doubtful}
 	}
-	if c.Left.Text == "" || mayConcernROCm(c.Left.Text+" "+c.Right.Text) || s.derivesFromROCm(c) {
+	if c.Left.Text == "CMAKE_VERSION" || strings.HasPrefix(c.Left.Text, "sys.version") {
+		return always(maybe)
+	}
+	mayBeRelease := value != "" && isDigit(value[0]) && (len(value) > 1 || value[0] > '3') // whatever the variable is called
+	if c.Left.Text == "" || mayBeRelease || mayConcernROCm(c.Left.Text+" "+c.Right.Text) || s.derivesFromROCm(c) {
 		return always(doubtful)
 	}
 	m := always(maybe)
@@ -99,8 +103,13 @@ func (s *script) meaningOfName(c *outline.Condition) meaning {
 		"home path root dir self args os env environ torch version cmake compiler extension pytorch current"
 	option := meaning{onROCm: maybe, elsewhere: maybe, isOption: true}
 	switch words := nameOf(c.Left.Text); {
+	case strings.HasSuffix(c.Left.Text, "TYPE_CHECKING"):
+		return always(no)
 	case c.Left.Text == "torch.cuda.is_available":
 		return meaning{onROCm: yes, elsewhere: maybe}
+	case c.Left.Text == "torch.version.cuda",
+		s.language != pythonLanguage && words.has(nvidiaWords) && words.only(nvidiaWords+" use with build enable"):
+		return meaning{onROCm: no, elsewhere: doubtful} // in Python, a name such as use_cuda often covers ROCm too
 	case words.has(negatives) && !words.has(amdWords) && !s.derivesFromROCm(c):
 		return option
 	case words.holdsTargets() && s.comesFromOutside(c) && !words.has("is has use support supports supported"):
@@ -130,9 +139,6 @@ func mayConcernRelease(word string) bool {
 // mayConcernROCm reports whether an expression may tell GPUs, their compilers or their releases apart.
 func mayConcernROCm(text string) bool {
 	words := nameOf(text)
-	if words.has("cmake python") && words.only("cmake python sys info version less greater equal") {
-		return false
-	}
 	return words.has(amdWords+" "+nvidiaWords+" "+versionWords+" clang llvm compiler gpu vendor backend") ||
 		slices.ContainsFunc(words, func(word string) bool { return mayConcernRelease(word) || strings.HasPrefix(word, "hip") })
 }

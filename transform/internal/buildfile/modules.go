@@ -15,13 +15,15 @@ const packageFile = "__init__.py"
 // modules finds a project's own Python modules. It is safe for concurrent use.
 // A module's location is its path without .py, which is also that of a package.
 type modules struct {
-	tree      *project.Tree
-	files     []string
-	locations map[string][]string // by their last name; folders with Python below them too
-	exists    map[string]bool
-	stems     func() map[string]bool // the location of every file, as if it were a module
-	words     func() map[string]bool // of the files that could generate a module
-	answers   sync.Map               // question to its func() answer
+	tree       *project.Tree
+	files      []string
+	locations  map[string][]string // by their last name; folders with Python below them too
+	exists     map[string]bool
+	sources    func() []string        // of files
+	stems      func() map[string]bool // the location of every file, as if it were a module
+	words      func() map[string]bool // of the files that could generate a module
+	extensions func() map[string]bool // the names that compiled modules may have
+	answers    sync.Map               // question to its func() answer
 }
 
 func newModules(tree *project.Tree) *modules {
@@ -37,7 +39,8 @@ func newModules(tree *project.Tree) *modules {
 			m.locations[path.Base(location)] = append(m.locations[path.Base(location)], location)
 		}
 	}
-	m.stems, m.words = sync.OnceValue(m.findStems), sync.OnceValue(m.findWords)
+	m.stems, m.extensions, m.words = sync.OnceValue(m.findStems), sync.OnceValue(m.findExtensions), sync.OnceValue(m.findWords)
+	m.sources = sync.OnceValue(m.readAll)
 	return m
 }
 
@@ -129,6 +132,24 @@ func (m *modules) text(file string) (string, bool) {
 	return c.text, true
 }
 
+// filesWith returns the modules that have a text.
+func (m *modules) filesWith(text string) (files []string) {
+	for i, source := range m.sources() {
+		if strings.Contains(source, text) {
+			files = append(files, m.files[i])
+		}
+	}
+	return files
+}
+
+func (m *modules) readAll() []string {
+	sources := make([]string, len(m.files))
+	for i, file := range m.files {
+		sources[i], _ = m.tree.Read(file) // one that cannot be read has no text
+	}
+	return sources
+}
+
 // mayHave reports whether the module at a location may have a name.
 func (m *modules) mayHave(location, name string) bool {
 	file := m.fileOf(location)
@@ -149,50 +170,15 @@ func definesAtTop(text, name string) bool {
 }
 
 func hasDynamicNames(text string) bool {
-	return containsAny(text, "import *", "\ndef __getattr__", "\n__getattr__", "__getattr__, ", "globals()", "locals()", "vars()", "sys.modules[", "setattr(", "exec(", "__path__")
+	return definesAtTop(text, "__getattr__") || containsAny(text, "import *", "__getattr__, ", "globals()", "locals()", "vars()", "sys.modules[", "setattr(", "exec(", "__path__")
 }
 
-// mayBeBuilt reports whether a module that has no source may come from a template, a compiler or a link.
-func (m *modules) mayBeBuilt(location string) bool {
-	return m.stems()[location] || m.tree.Find(location+".py") != "" || m.tree.Find(path.Join(location, packageFile)) != ""
-}
-
-func (m *modules) findStems() map[string]bool {
-	stems := map[string]bool{}
-	for _, file := range slices.Concat(m.tree.Listing().Files, m.tree.Listing().Links) {
-		if stem, _, _ := strings.Cut(path.Base(file), "."); !strings.HasSuffix(file, ".py") {
-			stems[path.Join(path.Dir(file), stem)] = true
-		}
-	}
-	return stems
-}
-
-// findWords collects the names in the files that say what a build generates.
-func (m *modules) findWords() map[string]bool {
-	words := map[string]bool{}
-	for _, file := range m.tree.Listing().Files {
-		l := languageOf(file)
-		if l != cmakeLanguage && l != makeLanguage && !inList(path.Base(file), "setup.py pyproject.toml setup.cfg meson.build .gitignore .gitmodules") {
-			continue
-		}
-		text, _ := m.tree.Read(file) // one that cannot be read names nothing
-		for line := range strings.Lines(text) {
-			if line = strings.TrimSpace(line); !strings.HasPrefix(line, "from ") && !strings.HasPrefix(line, "import ") {
-				for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return r > 'z' || !outline.IsNameByte(byte(r)) }) {
-					words[word] = true
-				}
-			}
-		}
-	}
-	return words
-}
-
-// homeOf returns the module that defines a name, the nearest to a location if there are several, or "".
+// homeOf returns the module that defines a name, or of several the nearest to a location, or "".
 func (m *modules) homeOf(name, near string) (home string) {
 	homes := remembered(m, question{name: name}, func() []string {
-		return slices.DeleteFunc(slices.Clone(m.files), func(file string) bool {
+		return slices.DeleteFunc(m.filesWith(name), func(file string) bool {
 			text, _ := m.text(file)
-			return !strings.Contains(text, name) || !definesAtTop(text, name)
+			return !definesAtTop(text, name)
 		})
 	})
 	best := -1
@@ -204,6 +190,8 @@ func (m *modules) homeOf(name, near string) (home string) {
 		// A package's module can be imported from anywhere, so it beats a script.
 		if score := 2*strings.Count(file[:shared], "/") + int(bit(m.isPackage(path.Dir(file)))); score > best {
 			home, best = file, score
+		} else if score == best {
+			home = "" // a common name, such as main
 		}
 	}
 	return home

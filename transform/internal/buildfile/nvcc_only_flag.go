@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/hipshift/hipshift/rules"
-	"github.com/hipshift/hipshift/transform/internal/buildfile/outline"
 	"github.com/hipshift/hipshift/transform/internal/project"
 	"github.com/hipshift/hipshift/transform/internal/source"
 )
@@ -31,8 +30,8 @@ type flagUse struct {
 }
 
 func checkNVCCFlags(f *file) {
-	isExtension := f.language == pythonLanguage && (f.nvcc || len(f.amd) > 0) && containsAny(f.text, "extra_compile_args", "extra_cuda_cflags") &&
-		(len(f.amd) > 0 || f.hasROCmSources())
+	isExtension := f.language == pythonLanguage && containsAny(f.text, "extra_compile_args", "extra_cuda_cflags") &&
+		(mayTestForROCm(f) || f.hasROCmSources())
 	if !isExtension && !mayCallHIPCompiler(f) {
 		return
 	}
@@ -46,7 +45,7 @@ func checkNVCCFlags(f *file) {
 	}
 	direct, extension := b.flowToHIPCompiler(), b.newFlow()
 	if isExtension && (b.testsForROCm() || f.hasROCmSources()) {
-		extension = b.flowToExtension()
+		extension = b.in(situation{onROCm: true, defaults: true, intended: true}).flowToExtension()
 	}
 	for _, use := range uses {
 		s := b.statementAt(use.Start)
@@ -74,13 +73,23 @@ func flagHelp(flag rules.Flag) string {
 	return help
 }
 
-func mayCallHIPCompiler(f *file) bool {
+func mayTestForROCm(f *file) bool {
 	for line := range f.amdLines() {
-		if containsAny(line, "hipcc", "amdclang", "language:", "_options") || strings.Contains(line, "hip") && strings.Contains(line, "flags") {
+		if nameOf(line).has(amdWords) {
 			return true
 		}
 	}
 	return false
+}
+
+func mayCallHIPCompiler(f *file) bool {
+	for line := range f.amdLines() {
+		if strings.Count(line, "hipcc") > strings.Count(line, "hipcc_") || strings.Contains(line, "hipcc_") && containsAny(line, "flags", "options") ||
+			containsAny(line, "amdclang", "compile_language:", "hipflags", "hip_flags", "hip_clang_flags") {
+			return true
+		}
+	}
+	return f.language == cmakeLanguage && strings.Contains(f.text, "CLANG_OPTIONS")
 }
 
 func findNVCCFlags(text string) (uses []flagUse) {
@@ -101,85 +110,6 @@ func findNVCCFlags(text string) (uses []flagUse) {
 			}
 		}
 	}
-}
-
-// hipccIsNVCC reports whether the file has hipcc hand its work to nvcc, as it does for NVIDIA GPUs.
-func (b *build) hipccIsNVCC() bool {
-	return slices.ContainsFunc(b.writers["HIP_PLATFORM"], func(s *outline.Statement) bool {
-		return b.enters(s.Scope) != no && slices.ContainsFunc(s.Words, func(w source.Span) bool { return containsAny(b.text[w.Start:w.End], "nvidia", "nvcc") })
-	})
-}
-
-func (b *build) flowToHIPCompiler() *flow {
-	f, compilers := b.newFlow(), map[string]bool{}
-	for _, s := range b.Statements {
-		if _, seen := compilers[s.Command]; !seen {
-			compilers[s.Command] = b.isHIPCompiler(s.Command)
-		}
-		if compilers[s.Command] || b.language != pythonLanguage && holdsHIPFlags(s) || b.startsWithHIPCompiler(s) {
-			f.from(s)
-		}
-	}
-	return f
-}
-
-func holdsHIPFlags(s *outline.Statement) bool {
-	return inList(s.Variable, "CMAKE_HIP_FLAGS CMAKE_HIP_FLAGS_RELEASE CMAKE_HIP_FLAGS_DEBUG HIP_CLANG_FLAGS HIP_HIPCC_FLAGS "+
-		"HIPCC_OPTIONS CLANG_OPTIONS HIPFLAGS HIP_FLAGS HIPCC_FLAGS HIPCCFLAGS HIPCC_COMPILE_FLAGS_APPEND")
-}
-
-func namesHIPCompiler(text string) bool {
-	return inList(strings.ToLower(path.Base(strings.Trim(text, `"'`))), "hipcc amdclang++ amdclang")
-}
-
-// isHIPCompiler reports whether a command is hipcc, or a variable that is set to it in this build.
-func (b *build) isHIPCompiler(command string) bool {
-	if len(b.writers[command]) == 0 {
-		return namesHIPCompiler(command)
-	}
-	for _, s := range slices.Backward(b.writers[command]) {
-		if b.enters(s.Scope) != no {
-			return b.runs(s) && len(s.Words) > 0 && namesHIPCompiler(b.text[s.Words[len(s.Words)-1].Start:s.Words[len(s.Words)-1].End])
-		}
-	}
-	return false
-}
-
-// startsWithHIPCompiler reports whether Python runs a command line such as ["hipcc", ...].
-func (b *build) startsWithHIPCompiler(s *outline.Statement) bool {
-	if b.language != pythonLanguage || len(s.Words) == 0 {
-		return false
-	}
-	program, _, _ := strings.Cut(b.text[s.Words[0].Start:s.Words[0].End], " ")
-	return namesHIPCompiler(program) && (s.Variable != "" || inList(s.Command, "run call check_call check_output system Popen"))
-}
-
-// flowToExtension follows the options that PyTorch hands to its device compiler.
-func (b *build) flowToExtension() *flow {
-	tables, options := b.newFlow(), b.newFlow()
-	for _, s := range b.writers["extra_compile_args"] {
-		if s.Keyed && s.Command != "" {
-			tables.from(s)
-		}
-	}
-	for _, s := range b.writers["nvcc"] {
-		if tables.arrives[s.Holder] {
-			options.from(s)
-		}
-	}
-	for _, s := range b.writers["extra_cuda_cflags"] {
-		if s.Keyed {
-			options.from(s)
-		}
-	}
-	return options
-}
-
-func (s *script) testsForROCm() bool {
-	return slices.ContainsFunc(s.Comparisons, func(c *outline.Condition) bool {
-		m := s.meaningOf(c)
-		return m.onROCm == yes && m.elsewhere == no || m.onROCm == no && m.elsewhere == yes
-	})
 }
 
 // hasROCmSources reports whether the configuration has PyTorch convert a CUDA source in or below the file's folder.

@@ -107,7 +107,14 @@ func (c *content) versionsNearROCm() map[rules.Version]bool {
 	const reach = 200
 	versions, at := map[rules.Version]bool{}, 0
 	for _, hint := range c.amd {
-		for at = max(at, hint); at < min(len(c.text), hint+reach) && c.text[hint]|0x20 == 'r'; at++ {
+		before := c.text[max(0, hint-reach):hint]
+		if c.text[hint]|0x20 != 'r' || isCommentOrMessage(strings.TrimSpace(before[strings.LastIndexByte(before, '\n')+1:])) {
+			continue
+		}
+		for at = max(at, hint); at < min(len(c.text), hint+reach); at++ {
+			if c.text[at] == '\n' && c.language == shellLanguage {
+				break // elsewhere a value may be on the next line
+			}
 			if isDigit(c.text[at]) && !isDigit(c.text[at-1]) && c.text[at-1] != '.' {
 				versions[leadingVersion(c.text[at:min(len(c.text), at+len("10.10.10."))])] = true
 			}

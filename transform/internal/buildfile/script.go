@@ -67,14 +67,18 @@ func (s *script) wordAt(offset int) source.Span {
 	return s.words[sort.Search(len(s.words), func(i int) bool { return s.words[i].Start > offset })-1].Span
 }
 
-// optionBefore returns the name in --name=, -DNAME= or -DNAME:TYPE=, if that comes just before an offset.
+// optionBefore returns the name in --name=, NAME=, -DNAME= or -DNAME:TYPE=, if that comes just before an offset.
 func optionBefore(text string, offset int) string {
 	const longest = 80
-	before, ok := strings.CutSuffix(strings.TrimRight(text[max(0, offset-longest):offset], `"'\{,`), "=")
+	before := strings.TrimSuffix(text[max(0, offset-longest):offset], " + ") // as Python joins strings
+	before, ok := strings.CutSuffix(strings.TrimRight(before, `"'\{,`), "=")
 	if !ok {
 		return ""
 	}
 	option := before[strings.LastIndexAny(before, " \t\n\"'(;=")+1:]
+	if !strings.HasPrefix(option, "-") && option != strings.ToUpper(option) {
+		return "" // a variable of the script's own
+	}
 	option, _, _ = strings.Cut(strings.TrimPrefix(option, "-D"), ":")
 	return option
 }

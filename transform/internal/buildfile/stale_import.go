@@ -17,33 +17,29 @@ var staleImport = &source.Rule{
 	Why: "Nobody without an AMD GPU runs this import, so moving or renaming what it names breaks it unseen. " +
 		"An import from the project's own packages is checked if it imports a ROCm test such as `is_hip`, " +
 		"if it runs only on ROCm, or if it is in a module that only such code imports.\n\n" +
-		"Third-party modules, modules with star imports or dynamic attributes, and an import whose failure is handled give no finding.",
+		"Third-party modules, modules with star imports or dynamic attributes, and an import whose failure is handled give no finding. " +
+		"A whole missing package is only a warning, since it may be a part of the project that is not published.",
 	Language: "python",
 	Bad:      "# bench/__init__.py has no amd_setup.\nif torch.version.hip:\n    from bench import amd_setup",
 	Good:     "if torch.version.hip:\n    from bench.amd import amd_setup",
 }
 
-// amdImports reads the imports that may be ROCm's.
-func (c *content) amdImports() *script {
-	return newScript(c.text, c.language, outline.PythonImports(c.text, func(line source.Span) bool {
-		return c.mentionsAMD(line) && (!inList(firstWord(c.slice(line)), "from import") || nameOf(c.slice(line)).isROCmTest())
-	}))
+// imports reads those that matter, or that lie under a test that does.
+func (c *content) imports(matters func(line source.Span) bool) *script {
+	return newScript(c.text, c.language, outline.PythonImports(c.text, matters))
 }
 
-func firstWord(line string) string {
-	word, _, _ := strings.Cut(strings.TrimLeft(line, " \t"), " ")
-	return word
-}
-
-func (s *script) runsOnlyOnROCm(scope *outline.Scope) bool {
-	return s.in(situation{}).enters(scope) == no && s.in(situation{onROCm: true}).enters(scope) != no
+// mayTestROCm reports whether a line of Python may test for ROCm, or import such a test.
+func (c *content) mayTestROCm(line source.Span) bool {
+	keyword, _, _ := strings.Cut(strings.TrimLeft(c.slice(line), " \t"), " ")
+	return c.mentionsAMD(line) && (!inList(keyword, "from import") || nameOf(c.slice(line)).isROCmTest())
 }
 
 func checkImports(f *file) {
 	if f.language != pythonLanguage || len(f.amd) == 0 {
 		return
 	}
-	s := f.amdImports()
+	s := f.imports(f.mayTestROCm)
 	for _, imported := range s.Imports {
 		onlyOnROCm := s.runsOnlyOnROCm(imported.Scope)
 		if onlyOnROCm && !imported.Optional {
@@ -90,7 +86,9 @@ func (f *file) checkImport(s *script, imported outline.Import) {
 	} else if moved := m.movedModule(way, imported.Name); moved != "" {
 		help = "there is a module " + m.dottedName(moved)
 	}
-	f.report(staleImport, at, message, help)
+	if finding := f.report(staleImport, at, message, help); len(way.missing) > 1 && home == "" {
+		finding.Severity = source.Warning // a whole package that is absent may be a private one
+	}
 	location := path.Join(way.location, path.Join(way.missing...))
 	f.Depends = append(f.Depends, location+".py", path.Join(location, packageFile))
 	if imported.Name != "" && m.isPackage(location) {

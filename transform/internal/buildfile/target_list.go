@@ -121,6 +121,6 @@ func (f *file) isProse(m mention) bool {
 
 // setsTargets reports whether a statement sets a variable from which build tools take the targets.
 func setsTargets(s *outline.Statement, l language) bool {
-	// A Python variable is no tool's; a key of the environment may be.
-	return (l != pythonLanguage || s.Keyed && s.Variable == strings.ToUpper(s.Variable)) && nameOf(s.Variable).choosesTargets()
+	// Tools read names in capitals. A Python variable is no tool's, but a key of the environment may be.
+	return (l != pythonLanguage || s.Keyed) && s.Variable == strings.ToUpper(s.Variable) && nameOf(s.Variable).choosesTargets()
 }

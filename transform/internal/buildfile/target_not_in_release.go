@@ -109,7 +109,7 @@ func releaseHelp(target rules.Target, failed rules.Release) string {
 // compiles reports whether the default build on a release hands a list to the compiler.
 func (c *releaseCheck) compiles(list targetList, s *outline.Statement, release rules.Release) bool {
 	b := c.script().in(situation{onROCm: true, release: release, defaults: true})
-	if list.option.choosesTargets() && !setsTargets(s, c.language) && !nameOf(s.Variable).choosesTargets() {
+	if list.option.choosesTargets() && !nameOf(s.Variable).choosesTargets() {
 		return c.isUsed(b, s)
 	}
 	if c.flows[release.Version] == nil {

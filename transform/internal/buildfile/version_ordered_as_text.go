@@ -30,7 +30,7 @@ func mayOrderVersions(f *file) bool {
 				return true
 			}
 		case pythonLanguage:
-			if containsAny(strings.ReplaceAll(strings.ReplaceAll(strings.ReplaceAll(line, " ", ""), "=", ""), "'", `"`), `<"`, `>"`, `"<`, `">`) {
+			if ordersStrings(line) {
 				return true
 			}
 		default:
@@ -46,27 +46,43 @@ func checkVersionOrder(f *file) {
 	if !mayOrderVersions(f) {
 		return
 	}
-	for _, c := range f.script().Comparisons {
-		if c.AsText && f.ordersVersions(c) {
+	s := f.comparisons()
+	for _, c := range s.Comparisons {
+		if c.AsText && s.ordersVersions(c) {
 			f.report(versionOrderedAsText, c.Span, "this orders ROCm versions as text, where 7.10 is below 7.2 and 10.0 below 6.4", orderHelp(f.language))
 		}
 	}
 }
 
-func (f *file) ordersVersions(c *outline.Condition) bool {
+// comparisons spares parsing all of a Python module, since a comparison needs little context.
+func (f *file) comparisons() *script {
 	if f.language != pythonLanguage {
-		return f.script().meaningOf(c).version != nil ||
+		return f.script()
+	}
+	return newScript(f.text, f.language, outline.PythonPart(f.text, func(line source.Span) bool {
+		return f.mentionsAMD(line) && (ordersStrings(f.slice(line)) || strings.Contains(f.slice(line), "Version("))
+	}))
+}
+
+func ordersStrings(python string) bool {
+	return strings.ContainsAny(python, "<>") &&
+		containsAny(strings.NewReplacer(" ", "", "=", "", "'", `"`).Replace(python), `<"`, `>"`, `"<`, `">`)
+}
+
+func (s *script) ordersVersions(c *outline.Condition) bool {
+	if s.language != pythonLanguage {
+		return s.meaningOf(c).version != nil ||
 			!c.Right.Literal && (nameOf(c.Left.Text).isROCmVersion() || nameOf(c.Right.Text).isROCmVersion())
 	}
 	// Some version classes compare themselves with a string, and rightly.
-	for _, writer := range f.script().writersBefore(c) {
+	for _, writer := range s.writersBefore(c) {
 		for _, read := range writer.Reads {
 			if strings.HasSuffix(read.Name, "Version") {
 				return false
 			}
 		}
 	}
-	return f.script().meaningOf(c).version != nil
+	return s.meaningOf(c).version != nil
 }
 
 func orderHelp(l language) string {

@@ -39,7 +39,7 @@ func (r *pythonReader) statement(n *node) {
 		r.optional = optional || namesImportError(r.slice(span(n.Start, max(n.Start, body.Start))))
 		r.statement(body)
 		r.optional = optional
-	case "expression_statement":
+	case "expression_statement", "decorator":
 		for _, child := range n.namedChildren() {
 			r.expressionStatement(child)
 		}

@@ -19,7 +19,8 @@ type pythonLine struct {
 	keyword     string
 }
 
-func pythonLines(text string) (lines []pythonLine) {
+// pythonLines stops at the first statement of the module that starts after an offset.
+func pythonLines(text string, until int) (lines []pythonLine) {
 	previous := -1
 	for at := 0; at < len(text); {
 		code := at
@@ -35,12 +36,26 @@ func pythonLines(text string) (lines []pythonLine) {
 					line.first = lines[previous].first
 				}
 			}
+			if at > until && previous < 0 && line.first == len(lines) {
+				break
+			}
 			line.parent, previous = previous, len(lines)
 			lines = append(lines, line)
 		}
 		at = end + 1
 	}
 	return lines
+}
+
+// lastImport searches forwards, which the library does many times faster than backwards.
+func lastImport(text string) (last int) {
+	for {
+		skipped := strings.Index(text[last:], "import")
+		if skipped < 0 {
+			return last
+		}
+		last += skipped + 1
+	}
 }
 
 func logicalLineEnd(text string, at int) int {
@@ -102,9 +117,21 @@ func excerptOf(text string, lines []pythonLine, chosen []bool) *excerpt {
 	return part
 }
 
+// PythonPart reads only the statements that matter, and the heads of those around them.
+func PythonPart(text string, matters func(source.Span) bool) *Outline {
+	lines := pythonLines(text, len(text))
+	chosen := make([]bool, len(lines))
+	for i, line := range lines {
+		if chosen[i] = chosen[i] || matters(line.Span); chosen[i] && text[line.Start+line.indent] == '@' && i+1 < len(lines) {
+			chosen[i+1] = true // a decorator does not parse alone
+		}
+	}
+	return readPython(text, excerptOf(text, lines, chosen))
+}
+
 // PythonImports reads only those imports that matter themselves, or that lie under or after a test that does.
 func PythonImports(text string, matters func(source.Span) bool) *Outline {
-	lines := pythonLines(text)
+	lines := pythonLines(text, lastImport(text))
 	chosen := make([]bool, len(lines))
 	tested := make([]bool, len(lines))   // by the first line of a statement
 	exited := make([]bool, len(lines)+1) // by the line that opens a block, plus one
@@ -144,7 +171,7 @@ func PythonMayBind(text, name string) bool {
 	if !strings.Contains(text, name) {
 		return false
 	}
-	lines := pythonLines(text)
+	lines := pythonLines(text, len(text))
 	chosen, local := make([]bool, len(lines)), make([]bool, len(lines))
 	for i, line := range lines {
 		if line.parent >= 0 {

@@ -29,7 +29,7 @@ func (r *pythonReader) expressionStatement(n *node) {
 		default:
 			r.value(&Statement{}, n)
 		}
-	case "boolean_operator", "conditional_expression":
+	case "boolean_operator", "conditional_expression", "comparison_operator":
 		r.value(&Statement{}, n)
 	}
 }
@@ -105,7 +105,7 @@ func (r *pythonReader) fork(s *Statement, at *node) *Statement {
 }
 
 func (r *pythonReader) keyed(holder *Statement, key string, pair *node) {
-	s := r.add(Statement{Start: pair.Start, Variable: key, Keyed: true, Holder: holder, Command: holder.Command})
+	s := r.add(Statement{Start: pair.Start, Variable: key, Effect: Append, Keyed: true, Holder: holder, Command: holder.Command})
 	r.value(s, pair.child("value"))
 }
 

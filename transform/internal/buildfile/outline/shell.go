@@ -245,9 +245,7 @@ func (r shellReader) value(s *Statement, n *node) {
 		case rest[0] == '-' || rest[0] == '=' || rest[0] == '?':
 			read.HasFallback = true
 			s.Reads = append(s.Reads, read)
-			for _, child := range n.children {
-				r.value(s, child)
-			}
+			r.addText(s, span(n.End-len(rest)+1, max(n.End-len(rest)+1, n.End-1)))
 		}
 	}
 }

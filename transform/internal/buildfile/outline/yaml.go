@@ -48,9 +48,10 @@ func (r *yamlReader) mapping(n *yaml.Node, hasJobs bool) {
 		return
 	}
 	for pair := range slices.Chunk(n.Content, 2) {
-		if pair[0].Value == "if" {
+		switch pair[0].Value {
+		case "if":
 			r.narrow(r.opaque(r.extent(pair[1], pair[0].Column)))
-		} else if pair[0].Value == "exclude" { // not every combination of a matrix is built
+		case "exclude": // not every combination of a matrix is built
 			r.narrow(unknown())
 		}
 	}
@@ -84,6 +85,7 @@ func (r *yamlReader) values(key, value *yaml.Node) {
 		case isScript:
 			r.script(text, item.Style&yaml.LiteralStyle != 0)
 		case slices.Contains([]string{"if", "description", "label"}, key.Value):
+		case strings.Contains(item.Value, "${{") && strings.Contains(item.Value, "&&"): // it picks among its texts
 		default:
 			if s == nil {
 				s = r.add(Statement{Start: text.Start, Variable: key.Value})
