@@ -40,7 +40,7 @@ func checkNames(p *Pass) {
 		message, help := p.describeName(m, after)
 		c := p.Report(CUDAOnlyName, At(m.At), message, help).UnlessDeclared(p.Text(m.At), after)
 		c.Library, c.Cause = string(m.Library), detach(m.Key)
-		p.unlessQuoted(c, m.At)
+		p.unlessDiscarded(c, m.At)
 		if m.Kind == rules.VersionMacro && c.Macro != "" {
 			c.Severity = source.Warning // in an #if it counts as 0
 		}
@@ -74,42 +74,48 @@ func (p *Pass) surelyMeansCUDA(m Mention) bool {
 	return true
 }
 
-// IsEverydayName reports whether a device function has a name that others use too, as umin and glibc's __isnan do.
+// IsEverydayName reports whether a device function has a name that others use too, as umin and glibc's __isnanl do.
 func IsEverydayName(name string) bool {
 	hasPrefix := func(prefixes ...string) bool {
 		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 	}
-	return !hasPrefix("__", "atomic", "cuda") || hasPrefix("__isnan", "__isinf", "__finite", "__signbit")
+	return !hasPrefix("__", "atomic", "cuda") || hasPrefix("__isnanl", "__isinfl", "__finitel", "__signbitl")
 }
 
-// unlessQuoted excuses a name that is a whole argument of a macro which may only quote or paste it.
-func (p *Pass) unlessQuoted(c *Candidate, i int) {
-	open := p.Outer(i)
-	if !p.Is(i-1, "(", ",") || !p.Is(i+1, ")", ",") || !syntax.IsMacroCase(p.Text(open-1)) || p.Porting() {
-		return
+// unlessDiscarded excuses a name in the argument of a macro that drops, quotes or pastes that argument.
+func (p *Pass) unlessDiscarded(c *Candidate, i int) {
+	const outermost = 3
+	for level, open := 0, p.Outer(i); level < outermost && p.Is(open, "("); level, open = level+1, p.Outer(open) {
+		if len(p.Graph.Definitions(p.Text(open-1))) == 0 {
+			continue
+		}
+		macro, argument := detach(p.Text(open-1)), 0
+		for at := open + 1; at < i; at = max(at, p.Partner(at)) + 1 {
+			if p.Is(at, ",") {
+				argument++
+			}
+		}
+		c.OnlyIf(func(unit *build.Unit) build.Set {
+			in := unit.Model.Matrix.ROCm
+			for _, binding := range unit.Bindings(macro) {
+				if len(binding.Parameters) > 0 && !passesOn(binding.Value, binding.Parameters[min(argument, len(binding.Parameters)-1)]) {
+					in = in.Minus(binding.Sure)
+				}
+			}
+			return in
+		})
 	}
-	macro := detach(p.Text(open - 1))
-	c.OnlyIf(func(unit *build.Unit) build.Set {
-		in := unit.Model.Matrix.ROCm
-		for _, binding := range unit.Bindings(macro) {
-			if quotesAll(binding.Value, binding.Parameters) {
-				in = in.Minus(binding.Possible)
-			}
-		}
-		return in
-	})
 }
 
-// quotesAll reports whether a macro has a parameter that it never uses as it is.
-func quotesAll(body, parameters []string) bool {
-	return slices.ContainsFunc(parameters, func(parameter string) bool {
-		for n, word := range body {
-			if word == parameter && (n == 0 || body[n-1][0] != '#') && (n+1 == len(body) || body[n+1] != "##") {
-				return false
-			}
+// passesOn reports whether a macro's body has a parameter as it is.
+func passesOn(body []string, parameter string) bool {
+	for n, word := range body {
+		if word == "__VA_ARGS__" && parameter == "..." ||
+			word == parameter && (n == 0 || body[n-1][0] != '#') && (n+1 == len(body) || body[n+1] != "##") {
+			return true
 		}
-		return parameter != "..." || !slices.Contains(body, "__VA_ARGS__")
-	})
+	}
+	return false
 }
 
 func (p *Pass) describeName(m Mention, after string) (message, help string) {

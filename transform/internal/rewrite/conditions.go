@@ -77,10 +77,14 @@ func comparesVersion(condition []string) bool {
 		slices.ContainsFunc(condition, func(word string) bool { return slices.Contains([]string{"<", ">", "<=", ">=", "==", "!="}, word) })
 }
 
-func testsOnlyVersions(s *build.Summary, step int) bool {
+// testsToolkitAge reports whether a group asks for a version or a feature of CUDA, and not for a platform.
+func testsToolkitAge(s *build.Summary, set *rules.Set, step int) bool {
 	tests, _ := s.Tests(step)
 	return !s.MentionsROCm(step) && slices.ContainsFunc(tests, func(n int) bool {
-		return slices.ContainsFunc(s.Steps[n].Condition, lint.IsVersionMacro) && s.Converted[n] == nil
+		return s.Converted[n] == nil && slices.ContainsFunc(s.Steps[n].Condition, func(word string) bool {
+			name, known := set.Name(word)
+			return known && name.Kind != rules.Guard
+		})
 	})
 }
 

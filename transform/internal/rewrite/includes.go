@@ -10,7 +10,10 @@ import (
 	"github.com/hipshift/hipshift/transform/internal/source"
 )
 
-const runtimeHeader = "hip/hip_runtime.h"
+const (
+	runtimeHeader  = "hip/hip_runtime.h"
+	blasTypesMacro = "HIPBLAS_V2"
+)
 
 func (e *editor) convertIncludes() {
 	e.Edits = append(e.Edits, e.RenamedIncludes(e.Pass)...)
@@ -66,9 +69,9 @@ func (e *editor) convertInclude(edge build.Edge, i int) {
 	}
 	e.count(header.Library, header.Since)
 	const v2ByDefault = 70000
-	if (header.Library == "blas" || header.Library == "blaslt") && e.Matrix.Oldest < v2ByDefault && !e.Minimal && !e.Has("HIPBLAS_V2") {
+	if (header.Library == "blas" || header.Library == "blaslt") && e.Matrix.Oldest < v2ByDefault && !e.Minimal && !e.Has(blasTypesMacro) {
 		e.insert(e.lineStart(e.Directives[edge.Step].First), e.lines(
-			"#ifndef HIPBLAS_V2", "#define HIPBLAS_V2 // cuBLAS's data types, which are the default from ROCm 7.0 on", "#endif"))
+			"#ifndef "+blasTypesMacro, "#define "+blasTypesMacro+" // cuBLAS's data types, which are the default from ROCm 7.0 on", "#endif"))
 	}
 }
 

@@ -178,7 +178,7 @@ func (port *Port) viewOf(file *build.File) *view {
 		}
 		around := file.Steps[step.Group].In
 		// A test of a version shuts ROCm out by accident, and its user may mend that.
-		meant := onROCm(around) && !testsOnlyVersions(file.Summary, n)
+		meant := onROCm(around) && !testsToolkitAge(file.Summary, matrix.Rules, n)
 		for _, branch := range []preproc.Branch{step.In, step.After} {
 			if branch != around {
 				v.kept[branch] = v.kept[around] || meant && !onROCm(branch) && onNVIDIA(branch)

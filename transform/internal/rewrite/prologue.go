@@ -50,7 +50,13 @@ func (e *editor) planPrologue() {
 	e.newline()
 	step := e.placePrologue()
 	// Includes of the system and the toolkit that open the file do no harm before the runtime's.
-	for ; step < len(e.Node.Steps) && e.Node.Steps[step].Op == preproc.Include && e.followsDirective(step); step++ {
+	for ; step < len(e.Node.Steps) && e.followsDirective(step); step++ {
+		if opener := e.Node.Steps[step]; slices.Contains(opener.Condition, blasTypesMacro) && int(opener.Next) == step+2 {
+			step += 2 // an earlier run wrote it
+			continue
+		} else if opener.Op != preproc.Include {
+			break
+		}
 		edge := e.Node.EdgeAt(step)
 		header, toolkit := e.header(edge.Name)
 		if header.Drop {

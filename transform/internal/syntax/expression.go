@@ -106,7 +106,7 @@ func (f *File) describe(to *Destination, s snippet, receiver *sitter.Node, i int
 	case "return_statement":
 		if function := f.Function(i); function >= 0 {
 			head := f.Block(function).Head
-			if open := f.Find(head, "("); open >= 0 && f.Find(f.Inside(function), "[") < 0 { // a lambda has its own result
+			if open := f.Find(head, "("); open >= 0 && f.Find(head, "#") < 0 && f.Find(f.Inside(function), "[") < 0 { // a lambda has its own result
 				to.Type = token.Range{First: max(head.First, open-3), Last: open - 2}
 			}
 		}

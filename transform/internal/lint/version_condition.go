@@ -2,6 +2,7 @@ package lint
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -24,7 +25,8 @@ var CUDAVersionTest = &source.Rule{
 for the oldest GPU or for the host. PyTorch's hipify turns CUDA_VERSION into a three-digit number, with the same effect.
 Code disappears, or a kernel compiles to nothing, and no compiler says so.
 
-A test gives no finding if it also names a ROCm macro, or if what ROCm skips could not compile there anyway.
+A test gives no finding if it also names a ROCm macro, if what ROCm skips could not compile there anyway,
+or if ROCm gets the working fallback for compute capability 7.0.
 ` + "`convert`" + ` sends ROCm down the branch for current hardware where that branch can be converted, and says so.`,
 	Bad: `#if CUDART_VERSION >= 11000
 __device__ float mix(float a, float b) { return (a + b) / 2; }
@@ -40,7 +42,7 @@ type Versions map[string]string
 
 // CurrentCUDA is the device pass of an ordinary NVIDIA build.
 var CurrentCUDA = Versions{
-	"CUDA_VERSION": "12040", "CUDART_VERSION": "12040", "__CUDA_API_VERSION": "12040", "__CUDA_ARCH__": "900",
+	"CUDA_VERSION": "12040", "CUDART_VERSION": "12040", "__CUDA_ARCH__": "900",
 	"__CUDACC_VER_MAJOR__": "12", "__CUDACC_VER_MINOR__": "4", "CUBLAS_VERSION": "120405", "CUBLAS_VER_MAJOR": "12", "CUSPARSE_VERSION": "12301",
 }
 
@@ -118,19 +120,22 @@ func checkVersionTests(p *Pass) {
 	for _, group := range VersionGroups(p.Node.Summary) {
 		wanted, sure := CurrentCUDA.Pick(p.Node.Summary, group, false)
 		taken, alsoSure := onROCm.Pick(p.Node.Summary, group, p.Converter != rules.NoConverter)
-		at := p.versionToken(group)
+		tests, _ := p.Node.Tests(group)
+		at := p.versionToken(tests)
 		switch {
-		case p.Porting() && p.Node.Converted[p.DirectivesBefore(at)] != nil:
+		case p.Porting() && slices.ContainsFunc(tests, func(n int) bool {
+			return slices.ContainsFunc(p.Node.Converted[n], build.IsROCmMacro) && !slices.Contains(p.Node.Converted[n], "__HIPCC__")
+		}):
+		case len(p.Graph.Definitions(p.Text(at))) > 0 && !p.Porting(): // the project gives ROCm a value
 		case p.Porting() && (!sure || !alsoSure):
 			p.reportVersionTest(at, "it counts as 0 in this test")
-		case sure && alsoSure && wanted != taken && !p.looksMeant(wanted, taken):
+		case sure && alsoSure && wanted != taken && !p.looksMeant(group, wanted, taken):
 			p.reportVersionTest(at, p.describePick(wanted, taken))
 		}
 	}
 }
 
-func (p *Pass) versionToken(group int) int {
-	tests, _ := p.Node.Tests(group)
+func (p *Pass) versionToken(tests []int) int {
 	for _, n := range tests {
 		for i := p.Directives[n].First; i < p.Directives[n].Last; i++ {
 			if IsVersionMacro(p.Text(i)) {
@@ -138,17 +143,30 @@ func (p *Pass) versionToken(group int) int {
 			}
 		}
 	}
-	return p.Directives[group].First
+	return p.Directives[tests[0]].First
 }
 
 // looksMeant reports whether ROCm's way through a group is likely what its author would choose.
-func (p *Pass) looksMeant(wanted, taken int) bool {
+func (p *Pass) looksMeant(group, wanted, taken int) bool {
 	guarded := func(step int) token.Range { return p.Node.Guarded(p.File.File, step) }
-	givesUp := taken >= 0 && p.givesUp(guarded(taken))
+	fallsBack := taken >= 0 && !p.givesUp(guarded(taken))
 	if wanted >= 0 && NeedsNVIDIA(p.File, p.Rules, guarded(wanted)) {
-		return !p.Porting() || taken >= 0 && !givesUp
+		return fallsBack || !p.Porting()
 	}
-	return false
+	// What was written for GPUs without tensor-core formats serves AMD's as well.
+	older := maps.Clone(CurrentCUDA)
+	older["__CUDA_ARCH__"] = "700"
+	same, _ := older.Pick(p.Node.Summary, group, false)
+	return !p.Porting() && same == taken && (fallsBack || taken < 0 && p.isOnlyDirectives(guarded(wanted)))
+}
+
+func (p *Pass) isOnlyDirectives(r token.Range) bool {
+	for i := r.First; i <= r.Last; i++ {
+		if !p.InDirective(i) {
+			return false
+		}
+	}
+	return true
 }
 
 // givesUp reports whether a branch is empty, or only says that the GPU is too old.

@@ -1,0 +1,35 @@
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+LDFLAGS := -X main.version=$(VERSION)
+ARCHIVE := hipshift-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
+
+.PHONY: build example test lint update bench dist
+
+build:
+	go build -ldflags '$(LDFLAGS)' -o bin/hipshift ./cmd/hipshift
+
+# Shows the example's conversion, and checks it.
+example: build
+	cd fixtures/example && ../../bin/hipshift convert . --diff && ../../bin/hipshift check
+
+# CI adds TESTFLAGS=-race. Tests that need a missing tool skip, unless CI=true.
+test:
+	go test $(TESTFLAGS) ./...
+
+lint:
+	go vet ./...
+	golangci-lint run ./...
+
+# Rewrites the fixtures' expected results and docs/rules.md; read the diff before you commit it.
+update:
+	go test ./transform -run TestConvertFixtures -update
+	go test ./cmd/hipshift/internal/cli -run Rule -update
+
+# TREE is a folder of CUDA sources; docs/performance.md has the other variables.
+bench: build
+	HIPSHIFT=$(CURDIR)/bin/hipshift TREE='$(abspath $(TREE))' go test ./cmd/hipshift -run '^$$' -bench . -benchtime 1x -timeout 1h
+
+dist:
+	rm -rf dist/$(ARCHIVE)
+	go build -trimpath -ldflags '-s -w $(LDFLAGS)' -o dist/$(ARCHIVE)/hipshift ./cmd/hipshift
+	cp -R README.md docs dist/$(ARCHIVE)/
+	tar -C dist -czf dist/$(ARCHIVE).tar.gz $(ARCHIVE)
