@@ -96,7 +96,7 @@ func (p *parser) conditional() number {
 	then := p.conditional()
 	p.malformed = p.malformed || !p.accept(":")
 	otherwise := p.conditional()
-	result := map[Truth]number{True: then, False: otherwise}[test.truth()]
+	result := [...]number{True: then, False: otherwise, Unknown: {}}[test.truth()]
 	result.unsigned = then.unsigned || otherwise.unsigned
 	return result
 }
@@ -160,7 +160,7 @@ func (p *parser) unary() number {
 	case unknownWord:
 		return number{}
 	}
-	if IsIdentifier(word) {
+	if IsIdentifier(word) || strings.HasPrefix(word, spentMark) {
 		return boolean(word == "true")
 	}
 	return p.literal(word)

@@ -16,6 +16,7 @@ type Macro struct {
 
 	once       sync.Once
 	parameters []string
+	variadic   bool // its last parameter takes all further arguments
 	body       []string
 }
 
@@ -31,6 +32,9 @@ func (m *Macro) Body() []string {
 		m.body = tokenize(m.Text)
 		if end := slices.Index(m.body, ")"); m.TakesArguments() && end > 0 {
 			m.parameters = slices.DeleteFunc(slices.Clone(m.body[1:end]), func(word string) bool { return word == "," })
+			if m.variadic = m.body[end-1] == "..."; m.variadic && IsIdentifier(m.body[end-2]) {
+				m.parameters = m.parameters[:len(m.parameters)-1] // GNU's `rest...`
+			}
 			m.body = m.body[end+1:]
 		}
 	})
@@ -54,6 +58,9 @@ const maxDepth = 1000
 // unknownWord stands for a value that is not known. No real token spells it.
 const unknownWord = "<unknown>"
 
+// spentMark goes before a macro's name that was met in its own expansion, and so never expands again.
+const spentMark = "<spent>"
+
 type expander struct {
 	env    Env
 	budget int
@@ -68,6 +75,9 @@ func IsIdentifier(word string) bool {
 // expand appends words to out with every macro, `defined` and `__has_include` replaced.
 // What is left of names is those that are surely not macros.
 func (e *expander) expand(out, words []string) []string {
+	if len(words) > MaxExpansion {
+		e.budget = -1
+	}
 	for len(words) > 0 && e.budget >= 0 {
 		word := words[0]
 		words = words[1:]
@@ -75,8 +85,10 @@ func (e *expander) expand(out, words []string) []string {
 			e.budget = -1
 		}
 		switch {
-		case !IsIdentifier(word) || isOperatorWord(word) || slices.Contains(e.hidden, word):
+		case !IsIdentifier(word) || isOperatorWord(word):
 			out = append(out, word)
+		case slices.Contains(e.hidden, word):
+			out = append(out, spentMark+word)
 		case word == "defined" || word == "__has_include":
 			var answer Truth
 			answer, words = e.ask(word, words)
@@ -94,7 +106,7 @@ func isOperatorWord(word string) bool {
 
 func (e *expander) ask(operator string, words []string) (Truth, []string) {
 	operand, rest := words[:min(1, len(words))], words[min(1, len(words)):]
-	if arguments, after, ok := splitArguments(words); ok {
+	if arguments, after, ok := e.splitArguments(words, allArguments); ok {
 		operand, rest = arguments[0], after
 	}
 	switch {
@@ -119,7 +131,11 @@ func (e *expander) expandName(out []string, name string, rest []string) (expande
 		}
 		return e.within(name, out, macro.substitute(nil, nil)), rest
 	}
-	arguments, after, called := splitArguments(rest)
+	most := allArguments
+	if defined == True && macro.TakesArguments() && len(macro.Parameters()) > 0 && macro.variadic {
+		most = len(macro.parameters)
+	}
+	arguments, after, called := e.splitArguments(rest, most)
 	switch {
 	case defined == True && !macro.Opaque && called:
 		expanded := make([][]string, len(arguments))
@@ -147,13 +163,14 @@ func (e *expander) within(name string, out, words []string) []string {
 // substitute puts arguments in place of parameters: as written beside ##, and otherwise expanded.
 func (m *Macro) substitute(written, expanded [][]string) (out []string) {
 	body := m.Body()
+	left := 0 // where the left operand of a ## would start in out
 	for i := 0; i < len(body) && len(out) <= MaxExpansion; i++ {
 		words, glued := body[i:i+1], i > 0 && body[i-1] == "##"
-		switch n := slices.Index(m.parameters, body[i]); {
+		switch n := m.parameterIndex(body[i]); {
 		case body[i] == "##":
 			continue
-		case body[i] == "__VA_ARGS__":
-			words = []string{unknownWord}
+		case body[i] == "__VA_OPT__", glued && n >= 0 && i > 1 && body[i-2] == ",":
+			return []string{unknownWord} // these change the number of arguments that a further macro gets
 		case n >= len(written):
 			words = nil
 		case n >= 0 && (glued || i+1 < len(body) && body[i+1] == "##"):
@@ -161,27 +178,48 @@ func (m *Macro) substitute(written, expanded [][]string) (out []string) {
 		case n >= 0:
 			words = expanded[n]
 		}
-		if glued && len(words) > 0 && len(out) > 0 {
-			const longestName = 1000
-			if out[len(out)-1] += words[0]; strings.Contains(out[len(out)-1], unknownWord) || len(out[len(out)-1]) > longestName {
-				out[len(out)-1] = unknownWord
-			}
-			words = words[1:]
+		if !glued {
+			left = len(out)
+		} else if len(words) > 0 && len(out) > left {
+			out[len(out)-1], words = paste(out[len(out)-1], words[0]), words[1:]
 		}
 		out = append(out, words...)
 	}
 	return out
 }
 
-// splitArguments reads "(a, b)" from the start of words.
-func splitArguments(words []string) (arguments [][]string, rest []string, ok bool) {
+func (m *Macro) parameterIndex(word string) int {
+	switch word {
+	case "...":
+		return -1
+	case "__VA_ARGS__":
+		word = "..."
+	}
+	return slices.Index(m.parameters, word)
+}
+
+func paste(left, right string) string {
+	const longestName = 1000
+	if left == unknownWord || right == unknownWord || len(left)+len(right) > longestName {
+		return unknownWord
+	}
+	return strings.TrimPrefix(left, spentMark) + strings.TrimPrefix(right, spentMark)
+}
+
+const allArguments = MaxExpansion
+
+// splitArguments reads "(a, b)" from the start of words. The last of most arguments keeps its commas.
+func (e *expander) splitArguments(words []string, most int) (arguments [][]string, rest []string, ok bool) {
+	if len(words) == 0 || words[0] != "(" {
+		return nil, words, false
+	}
 	depth, start := 0, 1
-	for i := 0; i < len(words) && words[0] == "("; i++ {
-		switch words[i] {
+	for i, word := range words {
+		switch word {
 		case "(":
 			depth++
 		case ",":
-			if depth == 1 {
+			if depth == 1 && len(arguments)+1 < most {
 				arguments, start = append(arguments, words[start:i]), i+1
 			}
 		case ")":
@@ -190,5 +228,6 @@ func splitArguments(words []string) (arguments [][]string, rest []string, ok boo
 			}
 		}
 	}
+	e.budget -= len(words)
 	return nil, words, false
 }

@@ -23,8 +23,8 @@ func (e *NestingError) Error() string {
 
 // nest is a state of the open brackets.
 type nest struct {
-	outer int32
-	depth int
+	outer         int32
+	depth, braces int32
 }
 
 type scanner struct {
@@ -173,7 +173,9 @@ func (s *scanner) scanPunctuator(c byte) {
 	switch c {
 	case '(', '[', '{':
 		s.emit(Punctuator, s.at+1)
-		s.nest = nest{int32(len(s.tokens) - 1), s.depth + 1}
+		if s.outer, s.depth = int32(len(s.tokens)-1), s.depth+1; c == '{' {
+			s.braces++
+		}
 		if s.depth > MaxNesting {
 			s.err = &NestingError{"brackets", s.at - 1}
 		}
@@ -208,14 +210,16 @@ func operatorLength(a, b, c byte) int {
 // and any other stray bracket closes nothing.
 func (s *scanner) closeBracket(opener byte) {
 	open := s.nest
-	for opener == '{' && open.outer >= 0 && s.text[s.tokens[open.outer].start] != '{' {
-		open = nest{s.tokens[open.outer].outer, open.depth - 1}
+	for opener == '{' && open.braces > 0 && s.text[s.tokens[open.outer].start] != '{' {
+		open.outer, open.depth = s.tokens[open.outer].outer, open.depth-1
 	}
 	if open.outer < 0 || s.text[s.tokens[open.outer].start] != opener {
 		s.emit(Punctuator, s.at+1)
 		return
 	}
-	s.nest = nest{s.tokens[open.outer].outer, open.depth - 1}
+	if s.outer, s.depth = s.tokens[open.outer].outer, open.depth-1; opener == '{' {
+		s.braces--
+	}
 	s.tokens[open.outer].link = int32(len(s.tokens))
 	s.emit(Punctuator, s.at+1).link = open.outer
 }
@@ -233,14 +237,16 @@ func (s *scanner) endDirective() {
 	s.Directives = append(s.Directives, directive)
 	s.directive, s.prose, s.nest = -1, false, s.outside
 
-	switch open := len(s.branches); {
-	case strings.HasPrefix(directive.Name, "if"):
+	switch open := len(s.branches); directive.Name {
+	case "if", "ifdef", "ifndef":
 		if s.branches = append(s.branches, s.nest); open == MaxNesting {
 			s.err = &NestingError{"#if directives", s.Span(directive.First).Start}
 		}
-	case open > 0 && strings.HasPrefix(directive.Name, "el"):
-		s.nest = s.branches[open-1]
-	case open > 0 && directive.Name == "endif":
-		s.branches = s.branches[:open-1]
+	case "else", "elif", "elifdef", "elifndef":
+		if open > 0 {
+			s.nest = s.branches[open-1]
+		}
+	case "endif":
+		s.branches = s.branches[:max(0, open-1)]
 	}
 }

@@ -1,0 +1,48 @@
+package transform_test
+
+import (
+	"bytes"
+	"testing"
+
+	"github.com/hipshift/hipshift/transform"
+)
+
+// FuzzConvertFile checks that any bytes convert without an error, such as that of
+// overlapping edits, and that a second run changes nothing.
+func FuzzConvertFile(f *testing.F) {
+	for n, seed := range []string{
+		"#include <cuda_runtime.h>\n#include \"cublas_v2.h\"\nvoid f(void **p) { cudaMalloc(p, 8); struct cudaDeviceProp d; int w = d.warpSize; }\n",
+		"\xef\xbb\xbf// c\r\n#pragma once\r\n__global__ void k(const __grid_constant__ int a) {}\r\nvoid f() { k<< <1, 2>> >(1); }",
+		"__device__ int f(int v) { int a[warpSize]; return __shfl_down_sync(0xffffffff, v, 1) + __ballot_sync(~0u, v) + __activemask(); }\r",
+		"#ifndef G\n#define G\n#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700\nhalf h;\n#elif CUDART_VERSION > 11000\n#endif\n#ifdef __CUDACC__\n#endif\n#endif\n",
+		"#ifdef USE_ROCM\nhipStream_t s;\n#else\ncudaStream_t s;\n#endif\n#define CALL(x) cuda##x\n// hipshift: off\ncudaFree(0);\n// hipshift: on\n",
+		"void f() { cudaFuncSetAttribute(k<1, 2>, cudaFuncAttributeMaxDynamicSharedMemorySize, 1); cudaMemcpyToSymbol(s, p, 4); cudaGraphInstantiate(&e, g, 0); }\n",
+		"#include <cub/cub.cuh>\nusing R = cub::WarpReduce<int>;\n__device__ int l() { int r; asm(\"mov.u32 %0, %%laneid;\" : \"=r\"(r)); return r + cub::LaneId(); }\n",
+		"#include <cooperative_groups.h>\n#include <cooperative_groups/reduce.h>\nnamespace cg = cooperative_groups;\n__global__ void k() { auto t = cg::tiled_partition<32>(cg::this_thread_block()); cg::reduce(t, 1, cg::plus<int>()); }\n",
+		"typedef struct CUstream_st *cudaStream_t;\nnamespace n { int cudaFree; }\nenum { cudaSuccess };\nauto p = thrust::cuda::par; struct float3 v;\nfloat2 operator+(float2 a, float2 b) { return a; }\n",
+	} {
+		f.Add([]byte(seed), n%2 == 0, n%4 == 3)
+	}
+	dir := f.TempDir()
+	f.Fuzz(func(t *testing.T, input []byte, native, header bool) {
+		options, name := transform.ConvertOptions{Options: transform.Options{Dir: dir, Warp: "32"}}, "k.cu"
+		if native {
+			options.Warp = "native"
+		}
+		if header {
+			name = "k.cuh"
+		}
+		once, _, err := transform.ConvertFile(options, name, append([]byte{}, input...))
+		if err != nil {
+			t.Fatal(err)
+		}
+		twice, _, err := transform.ConvertFile(options, name, once)
+		if err != nil || !bytes.Equal(once, twice) {
+			same := 0
+			for same < min(len(once), len(twice)) && once[same] == twice[same] {
+				same++
+			}
+			t.Fatalf("the second run of %q (error: %v) turns %.200q into %.200q", input, err, once[same:], twice[same:])
+		}
+	})
+}
