@@ -15,13 +15,14 @@ import (
 // code is what one C, C++ or CUDA file shows of its project.
 type code struct {
 	template bool     // Jinja, which no compiler reads as it is
+	native   bool     // it includes the HIP runtime outside every #if
 	aliases  int      // CUDA names that it defines as HIP ones
 	needs    string   // something that only NVIDIA has, used outside every #if; or ""
 	includes []string // the project's files that it includes outside every #if
 }
 
 var (
-	jinjaStatement = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\s*\{%`) })
+	jinjaStatement = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\s*\{%|\{\{ ?\w+ ?\}\}_`) })
 	// matrixPTX is the instructions for tensor cores and their copies. Other PTX is a line to port.
 	matrixPTX = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`\b(mma|wmma|wgmma|ldmatrix|stmatrix|tcgen05|mbarrier|cp\.async)\.[a-z]`)
@@ -43,7 +44,7 @@ func (s *survey) inspect(file string, resolver *project.Resolver) (found code) {
 	if err != nil {
 		return found
 	}
-	found.template = strings.Contains(loaded.Text, "{%") && jinjaStatement().MatchString(loaded.Text)
+	found.template = (strings.Contains(loaded.Text, "{%") || strings.Contains(loaded.Text, "}}_")) && jinjaStatement().MatchString(loaded.Text)
 	f, err := token.Scan(loaded)
 	if err != nil {
 		return found
@@ -59,6 +60,7 @@ func (s *survey) inspect(file string, resolver *project.Resolver) (found code) {
 			continue
 		}
 		include := project.ParseInclude(f.Text(operand))
+		found.native = found.native || include.Name == "hip/hip_runtime.h"
 		if header, _ := s.rules.Header(include.Name); header.Library == "cutlass" {
 			found.needs = "CUTLASS"
 		} else if target := resolver.Resolve(file, include).Path; target != "" {

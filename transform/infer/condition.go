@@ -87,9 +87,10 @@ func (c *condition) operand() reach {
 		if depth == 0 && (word == "and" || word == "or" || word == ")") {
 			break
 		}
-		if word == "(" {
+		switch word {
+		case "(":
 			depth++
-		} else if word == ")" {
+		case ")":
 			depth--
 		}
 	}

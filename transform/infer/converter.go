@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -14,10 +15,11 @@ import (
 
 // conversion is one way in which a project gets HIP from its sources.
 type conversion struct {
-	converter rules.Converter
-	dir       string // the folder that it covers
-	why       string
-	hipOnly   bool // the .cu files are not built for ROCm
+	converter  rules.Converter
+	dir        string // the folder that it covers
+	why        string
+	extensions []string // of the sources that a ROCm build compiles; nil for all
+	indirect   bool     // a helper module may run it, or may be unused
 
 	// The rest is what a build tells hipify_torch.
 	throughHipifyTorch bool
@@ -43,18 +45,19 @@ func (s *survey) chooseConversions() []conversion {
 	all := slices.Clone(s.conversions)
 	strength := []rules.Converter{rules.Hipshift, rules.Torch, rules.Perl}
 	slices.SortStableFunc(all, func(a, b conversion) int {
-		return slices.Index(strength, a.converter) - slices.Index(strength, b.converter)
+		return cmp.Or(slices.Index(strength, a.converter)-slices.Index(strength, b.converter), len(a.dir)-len(b.dir))
 	})
+	indirect := slices.DeleteFunc(slices.Clone(all), func(c conversion) bool { return !c.indirect })
+	all = slices.DeleteFunc(all, func(c conversion) bool { return c.indirect })
 	if header, aliases := s.aliasHeader(); header != "" {
 		why := fmt.Sprintf("%s defines %d CUDA names as HIP ones", s.tree.Rel(header), aliases)
-		all = append(all, conversion{converter: rules.NoConverter, dir: s.tree.Root, why: why})
-	}
-	if n := slices.IndexFunc(s.sources, hasExtension(".hip")); n >= 0 && len(all) == 0 {
-		why := fmt.Sprintf("there are .hip files, such as %s, and no build file runs a converter", s.tree.Rel(s.sources[n]))
-		all = append(all, conversion{converter: rules.NoConverter, dir: s.tree.Root, why: why, hipOnly: true})
+		all = append(all, conversion{converter: rules.NoConverter, dir: s.tree.Root, why: why, extensions: []string{".cu", ".hip"}})
 	}
 	if len(all) == 0 {
-		return []conversion{{converter: rules.Hipshift, dir: s.tree.Root, why: "there is no sign of a ROCm build, so check judges what `hipshift convert` would write"}}
+		all = indirect
+	}
+	if len(all) == 0 {
+		return []conversion{s.withoutConverter()}
 	}
 	chosen := all[0].converter
 	others := slices.IndexFunc(all, func(c conversion) bool { return c.converter != chosen })
@@ -63,6 +66,22 @@ func (s *survey) chooseConversions() []conversion {
 	}
 	s.proposal.doubt("Whether converter is %q instead: %s.", all[others].converter, all[others].why)
 	return all[:others]
+}
+
+// withoutConverter tells a project that is written in HIP from one that has no ROCm build yet.
+func (s *survey) withoutConverter() conversion {
+	native := conversion{converter: rules.NoConverter, dir: s.tree.Root}
+	if n := slices.IndexFunc(s.sources, func(file string) bool { return s.code[file].native && path.Ext(file) != ".hip" }); n >= 0 &&
+		!slices.ContainsFunc(s.sources, func(file string) bool { return path.Ext(file) == ".cu" && !s.code[file].native }) {
+		native.why = s.tree.Rel(s.sources[n]) + " includes HIP itself, and no build file runs a converter"
+		return native
+	}
+	if n := slices.IndexFunc(s.sources, hasExtension(".hip")); n >= 0 {
+		native.why = fmt.Sprintf("there are .hip files, such as %s, and no build file runs a converter", s.tree.Rel(s.sources[n]))
+		native.extensions = []string{".hip"}
+		return native
+	}
+	return conversion{converter: rules.Hipshift, dir: s.tree.Root, why: "there is no sign of a ROCm build, so check judges what `hipshift convert` would write"}
 }
 
 // aliasHeader returns the file that stands in for most CUDA names, if it has enough to be meant for that.
@@ -97,7 +116,8 @@ func (s *survey) proposeConverter(calls []conversion) {
 	}
 	var seen []string
 	for _, call := range calls {
-		maps = append(maps, Group{s.usableMaps(call.maps...), "the custom map, as " + call.why})
+		unseen := slices.DeleteFunc(call.maps, func(file string) bool { return slices.Contains(seen, file) })
+		seen, maps = append(seen, unseen...), append(maps, Group{s.usableMaps(unseen...), "the custom map, as " + call.why})
 		dirs := Group{Why: "the header folders, as " + call.why}
 		for _, written := range call.headerDirs {
 			dir := project.Canonical(call.dir, written)

@@ -65,6 +65,10 @@ func TestProposals(t *testing.T) {
 			map[string]string{"converter": "perl", "targets": "gfx1100 gfx90a", "defines": "MY_USE_HIP"}},
 		{"HIP beside CUDA", files{"a.cu": "", "b.hip": cutlass},
 			map[string]string{"converter": "none", "sources": "**/*.hip", "cuda_only": ""}},
+		{"HIP in .cpp files", files{"a.cpp": "#include <hip/hip_runtime.h>"},
+			map[string]string{"converter": "none", "sources": "**/*.cpp"}},
+		{"extension through a helper", files{"a.cu": "", "tools/builder.py": "from torch.utils.cpp_extension import CUDAExtension"},
+			map[string]string{"converter": "torch", "sources": "**/*.cu"}},
 		{"alias header", files{
 			"a.cu": "", "cpu.cpp": "",
 			"hip.h":          "#define cudaFree hipFree\nusing cudaStream_t = hipStream_t;\ntypedef hipError_t cudaError_t;",

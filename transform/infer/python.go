@@ -57,6 +57,18 @@ func (s *survey) readSetup(file string) {
 	}
 }
 
+// readBuildHelpers finds an extension that a setup.py makes through another module.
+func (s *survey) readBuildHelpers(files []string) {
+	for _, file := range files {
+		text, _ := s.tree.Read(file) // most have nothing to do with the build
+		if before, _, found := strings.Cut(text, "CUDAExtension"); found && strings.Contains(before, "cpp_extension") {
+			why := fmt.Sprintf("%s:%d uses CUDAExtension, which runs PyTorch's hipify", s.tree.Rel(file), 1+strings.Count(before, "\n"))
+			s.conversions = append(s.conversions, conversion{converter: rules.Torch, dir: s.tree.Root, why: why, indirect: true})
+			return
+		}
+	}
+}
+
 // enterLine closes the branches that a line leaves, and opens the one that it starts.
 func enterLine(open []pythonBranch, line string, words []string) []pythonBranch {
 	indent := len(line) - len(strings.TrimLeft(line, " \t"))

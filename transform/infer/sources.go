@@ -15,8 +15,14 @@ import (
 func (s *survey) proposeSources(calls []conversion) {
 	globs, sources := s.coveredSources(calls)
 	if len(sources) == 0 {
-		s.proposal.doubt("What the ROCm build compiles: there is no .cu or .hip file. Set sources.")
+		s.proposal.doubt("What the ROCm build compiles: the converter covers no source. Set sources.")
 		return
+	}
+	outside := slices.DeleteFunc(slices.Clone(s.sources), func(file string) bool {
+		return !hasExtension(".cu", ".hip")(file) || project.Globs(globs.Values).Match(s.tree.Rel(file))
+	})
+	if len(outside) > 0 {
+		s.proposal.doubt("Whether the ROCm build compiles the %d GPU sources that are not in sources, such as %s: they are not checked.", len(outside), s.tree.Rel(outside[0]))
 	}
 	var templates, kept []string
 	cudaOnly := map[string][]string{} // by the evidence
@@ -54,10 +60,8 @@ func (s *survey) proposeSources(calls []conversion) {
 func (s *survey) coveredSources(calls []conversion) (globs Group, files []string) {
 	wanted := hasExtension(".cu", ".hip", ".cpp", ".cc", ".cxx")
 	globs.Why = "all that is converted or written in HIP"
-	if calls[0].hipOnly {
-		wanted, globs.Why = hasExtension(".hip"), "the sources written in HIP"
-	} else if calls[0].converter == rules.NoConverter {
-		wanted, globs.Why = hasExtension(".cu", ".hip"), "the GPU sources"
+	if calls[0].extensions != nil {
+		wanted, globs.Why = hasExtension(calls[0].extensions...), "the GPU sources that are built as they are"
 	}
 	for _, dir := range s.outermostFolders(calls) {
 		var extensions []string

@@ -41,7 +41,7 @@ func newSurvey(root string) *survey {
 		tree: project.OpenTree(root), rules: rules.New(),
 		code: map[string]*code{}, listed: map[string]listing{}, defines: map[string]string{}, targets: map[string]string{},
 	}
-	var code, cmake, scripts []string
+	var code, cmake, scripts, python []string
 	submodules := s.submodules()
 	for _, file := range s.tree.Listing().Files {
 		language := project.LanguageOf(file)
@@ -60,6 +60,8 @@ func newSurvey(root string) *survey {
 			cmake, scripts = append(cmake, file), append(scripts, file)
 		case isBuildScript(file):
 			scripts = append(scripts, file)
+		case path.Ext(file) == ".py":
+			python = append(python, file)
 		}
 	}
 	s.readCode(code)
@@ -70,6 +72,7 @@ func newSurvey(root string) *survey {
 		}
 		s.readScript(file)
 	}
+	s.readBuildHelpers(python)
 	return s
 }
 
