@@ -85,7 +85,8 @@ func (c rocChoice) nameEdits(before, after *token.File, settle func(int) bool) (
 		}
 		for n, old := range olds {
 			name, _ := c.set.Name(before.Text(old))
-			if c.covers(name) && (settle(old) || after.Text(news[n]) != before.Text(old)) {
+			// A few names are the same in HIP, so that conversion leaves no trace on them.
+			if c.covers(name) && (settle(old) || after.Text(news[n]) == name.HIP) {
 				edits = append(edits, source.Edit{Span: after.Span(news[n]), Text: name.Roc})
 			}
 		}
