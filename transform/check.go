@@ -130,7 +130,7 @@ func (c *checker) run(tree *project.Tree, asked focus, deleted func() []string, 
 
 func (c *checker) reader() build.Reader {
 	if c.config.Converter == rules.Hipshift {
-		return rewrite.Reader(c.rules)
+		return rewrite.Reader(c.rules, false)
 	}
 	return func(f *syntax.File, s *build.Summary) {
 		if len(c.config.ConverterMaps) > 0 && s.Branches > 1 || s.TestsCUDAMacro() {

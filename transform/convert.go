@@ -103,7 +103,7 @@ func newConversion(w *workspace, tree *project.Tree, selected *selection, option
 		ROCm: w.config.ROCm.String(), Converter: string(rules.Hipshift), SourcesFrom: "the given paths", Ignored: selected.ignored,
 	}}}
 	seeds := slices.Concat(selected.named, slices.DeleteFunc(w.code(selected.files), w.isLeftOut))
-	loader := build.Loader{Tree: tree, Resolver: w.resolver(tree, nil), Read: rewrite.Reader(w.rules), Progress: w.progress}
+	loader := build.Loader{Tree: tree, Resolver: w.resolver(tree, nil), Read: rewrite.Reader(w.rules, options.Minimal), Progress: w.progress}
 	c.graph = loader.Load(seeds)
 	c.files = c.graph.Where(c.converts)
 	for _, file := range c.files {

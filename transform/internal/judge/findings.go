@@ -78,10 +78,8 @@ func (j *Judge) SurelyReads(node *build.File, line int) bool {
 func (j *Judge) HiddenLines() map[string]int {
 	lines := map[string]int{}
 	for hidden := range j.hidden {
-		steps, end := hidden.File.Steps, hidden.Step
-		for int(steps[end].Next) < len(steps) && steps[end].Op != preproc.Endif {
-			end = int(steps[end].Next)
-		}
+		steps := hidden.File.Steps
+		end := steps[steps[hidden.Step].Group].Last
 		lines[hidden.Macro] += max(0, int(steps[end].Line-steps[hidden.Step].Line)-1)
 	}
 	return lines

@@ -91,7 +91,7 @@ func (j *Judge) read(reading *Reading, node *build.File, state build.State) {
 		refusal = &build.Refusal{Cause: source.ErrChanged, Place: f.Source.Place(source.Span{})}
 	}
 	m := j.Model
-	p := &lint.Pass{File: f, Node: node, Graph: m.Graph, Rules: m.Matrix.Rules, Matrix: m.Matrix, Config: m.Config, Converter: rules.NoConverter}
+	p := &lint.Pass{File: f, Node: node, Graph: m.Graph, Rules: m.Matrix.Rules, Matrix: m.Matrix, Config: m.Config, Converter: rules.NoConverter, BareCompiler: j.Thorough}
 	if refusal != nil {
 		reading.candidates = []*lint.Candidate{{Finding: lint.Refused(refusal), Configs: m.Matrix.ROCm}}
 		reading.confirmed = make([]*witnessed, 1)

@@ -34,6 +34,8 @@ type Pass struct {
 	Stands func(*build.Declared) bool
 	// Shared reports whether an NVIDIA build may read token i too. It is set when Porting.
 	Shared func(i int) bool
+	// BareCompiler is set if the result must compile with no flag from a build.
+	BareCompiler bool
 	// OwnGroups is set if cooperative groups come from the generated header.
 	OwnGroups bool
 	// KeptForNVIDIA is what the edits put under a test that ROCm fails.
@@ -63,6 +65,7 @@ var checks = []struct {
 	rule *source.Rule
 	run  func(*Pass)
 }{
+	{BuildMacro, checkBuildMacros},
 	{CallSignature, checkCallSignatures},
 	{ConstantWarpSize, checkConstantWarpSize},
 	{CUDAInString, checkStrings},

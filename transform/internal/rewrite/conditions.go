@@ -23,7 +23,7 @@ const (
 
 // conditionEdits converts the tests of NVIDIA's macros. It needs no other file,
 // since its result decides which files a build reads. The edits are sorted.
-func conditionEdits(f *syntax.File, s *build.Summary, set *rules.Set) (edits []source.Edit) {
+func conditionEdits(f *syntax.File, s *build.Summary, set *rules.Set, minimal bool) (edits []source.Edit) {
 	for group, step := range s.Steps {
 		if step.Op != preproc.If || s.MentionsROCm(group) || isBesideROCmGroup(f, s, group) || s.Suppressions.IsOff(f.Span(f.Directives[group].First).Start) {
 			continue
@@ -44,7 +44,7 @@ func conditionEdits(f *syntax.File, s *build.Summary, set *rules.Set) (edits []s
 				}
 			}
 		}
-		if compares {
+		if compares && !minimal {
 			edits = append(edits, takeCurrentBranch(f, s, set, group)...)
 		}
 	}
@@ -80,8 +80,9 @@ func comparesVersion(condition []string) bool {
 // testsToolkitAge reports whether a group asks for a version or a feature of CUDA, and not for a platform.
 func testsToolkitAge(s *build.Summary, set *rules.Set, step int) bool {
 	tests, _ := s.Tests(step)
-	return !s.MentionsROCm(step) && slices.ContainsFunc(tests, func(n int) bool {
-		return s.Converted[n] == nil && slices.ContainsFunc(s.Steps[n].Condition, func(word string) bool {
+	settled := slices.ContainsFunc(tests, func(n int) bool { return len(s.Converted[n]) > len(s.Steps[n].Condition) })
+	return !settled && !s.MentionsROCm(step) && slices.ContainsFunc(tests, func(n int) bool {
+		return slices.ContainsFunc(s.ConditionIn(n, true), func(word string) bool {
 			name, known := set.Name(word)
 			return known && name.Kind != rules.Guard
 		})
@@ -132,11 +133,11 @@ func takeCurrentBranch(f *syntax.File, s *build.Summary, set *rules.Set, group i
 }
 
 func (e *editor) convertConditions() {
-	for _, edit := range conditionEdits(e.File, e.Node.Summary, e.Rules) {
+	for _, edit := range conditionEdits(e.File, e.Node.Summary, e.Rules, e.Minimal) {
 		i := e.IndexAt(edit.Start)
 		directive, _ := e.DirectiveOf(i)
 		inserted := edit.Start == edit.End
-		if !e.free(directive.First) || inserted && e.Minimal || edit.Text == "" {
+		if !e.free(directive.First) || edit.Text == "" {
 			continue
 		}
 		e.Edits = append(e.Edits, edit)

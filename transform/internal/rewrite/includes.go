@@ -6,6 +6,7 @@ import (
 	"github.com/hipshift/hipshift/rules"
 	"github.com/hipshift/hipshift/transform/internal/build"
 	"github.com/hipshift/hipshift/transform/internal/lint"
+	"github.com/hipshift/hipshift/transform/internal/preproc"
 	"github.com/hipshift/hipshift/transform/internal/project"
 	"github.com/hipshift/hipshift/transform/internal/source"
 )
@@ -15,11 +16,17 @@ const (
 	blasTypesMacro = "HIPBLAS_V2"
 )
 
+type includeKey struct {
+	branch preproc.Branch
+	name   string
+}
+
 func (e *editor) convertIncludes() {
+	earlier := map[includeKey]bool{}
 	e.Edits = append(e.Edits, e.RenamedIncludes(e.Pass)...)
 	for _, edge := range e.Node.Includes {
 		if i := e.IncludeToken(edge); edge.To == nil && e.free(i) {
-			e.convertInclude(edge, i)
+			e.convertInclude(edge, i, earlier)
 		}
 	}
 	for i := range e.Uses("__has_include") {
@@ -54,18 +61,33 @@ func (e *editor) header(name string) (rules.Header, bool) {
 	return header, ok && header.HIP != name && header.Includes(e.Matrix.Oldest)
 }
 
-func (e *editor) convertInclude(edge build.Edge, i int) {
-	header, ok := e.header(edge.Name)
+// includedAs returns what an include of something outside the project becomes.
+func (e *editor) includedAs(edge build.Edge) string {
+	switch header, ok := e.header(edge.Name); {
+	case ok && header.Drop:
+		return runtimeHeader
+	case ok && header.HIP != "":
+		return header.HIP
+	}
+	return edge.Name
+}
+
+// convertInclude takes the headers that earlier includes have become, by branch.
+func (e *editor) convertInclude(edge build.Edge, i int, earlier map[includeKey]bool) {
+	header, _ := e.header(edge.Name)
+	key := includeKey{e.Node.Steps[edge.Step].In, e.includedAs(edge)}
+	covered := earlier[key]
+	earlier[key] = true
+	directive := e.Directives[edge.Step]
+	line := source.Span{Start: e.lineStart(directive.First), End: e.Source.NextLine(e.Span(i).End)}
 	switch {
-	case !ok:
+	case key.name == edge.Name:
 		return
-	case header.Drop:
-		// The line stays, so that positions and the comments around it do.
-		e.replacePath(i, runtimeHeader)
-	case header.HIP != "":
-		e.replacePath(i, header.HIP)
+	case covered && (header.Drop || isGroupExtra(edge.Name)) && e.startsLine(directive.First) && strings.TrimSpace(e.Source.Text[e.Span(i).End:line.End]) == "":
+		e.claim(directive.Range)
+		e.edit(line, "")
 	default:
-		return
+		e.replacePath(i, key.name)
 	}
 	e.count(header.Library, header.Since)
 	const v2ByDefault = 70000

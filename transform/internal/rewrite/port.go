@@ -182,7 +182,7 @@ func (port *Port) viewOf(file *build.File) *view {
 		for _, branch := range []preproc.Branch{step.In, step.After} {
 			if branch != around {
 				v.kept[branch] = v.kept[around] || meant && !onROCm(branch) && onNVIDIA(branch)
-				v.shared[branch] = v.shared[around] && (onNVIDIA(branch) || !onROCm(branch) || !file.MentionsROCm(n))
+				v.shared[branch] = v.shared[around] && (onNVIDIA(branch) || !onROCm(branch))
 			}
 		}
 	}

@@ -58,16 +58,14 @@ func (e *editor) planPrologue() {
 			break
 		}
 		edge := e.Node.EdgeAt(step)
-		header, toolkit := e.header(edge.Name)
-		if header.Drop {
-			header.HIP = runtimeHeader
-		}
-		generated := compat.IsHeader(edge.Name)
-		if edge.To != nil || !toolkit && !generated && !project.IsSystemHeader(edge.Name) {
+		name, generated := e.includedAs(edge), compat.IsHeader(edge.Name)
+		folder, _, nested := strings.Cut(name, "/")
+		rocm := nested && (strings.HasPrefix(folder, "hip") || strings.HasPrefix(folder, "roc") || folder == "rccl" || folder == "thrust")
+		if edge.To != nil || !rocm && !generated && !project.IsSystemHeader(name) {
 			break
 		}
 		p.helpers = p.helpers || generated
-		if p.present = append(p.present, edge.Name, header.HIP); toolkit || strings.HasPrefix(edge.Name, "hip/") || generated {
+		if p.present = append(p.present, name); rocm || generated {
 			e.movePrologue(e.Span(e.Directives[step].Last).Start)
 		}
 	}
@@ -126,7 +124,7 @@ func (e *editor) needsRuntime() bool {
 		return false
 	}
 	if e.Node.Language == project.CUDASource {
-		return e.usesCUDA[e.Node.ID]
+		return e.usesCUDA[e.Node.ID] || len(e.Edits) > 0
 	}
 	if e.Node.Traits&usesCUDA == 0 {
 		return false
@@ -146,7 +144,7 @@ func (e *editor) needsRuntime() bool {
 
 func (e *editor) firstPlatformTest() int {
 	for n, step := range e.Node.Steps {
-		if slices.Contains(e.Node.ConditionIn(n, !e.Minimal), platformMacro) && !e.view.kept[step.In] && !e.Node.Suppressions.IsOff(e.Span(e.Directives[n].First).Start) {
+		if slices.Contains(e.Node.ConditionIn(n, true), platformMacro) && !e.view.kept[step.In] && !e.Node.Suppressions.IsOff(e.Span(e.Directives[n].First).Start) {
 			return n
 		}
 	}
@@ -158,8 +156,6 @@ func (e *editor) firstPlatformTest() int {
 
 func (e *editor) includesRuntimeBefore(step int) bool {
 	return slices.ContainsFunc(e.Node.Includes, func(edge build.Edge) bool {
-		header, _ := e.header(edge.Name)
-		return edge.Step < step && edge.To == nil && e.Node.IsTop(e.Node.Steps[edge.Step].In) &&
-			(edge.Name == runtimeHeader || header.HIP == runtimeHeader || header.Drop)
+		return edge.Step < step && edge.To == nil && e.Node.IsTop(e.Node.Steps[edge.Step].In) && e.includedAs(edge) == runtimeHeader
 	})
 }

@@ -24,9 +24,9 @@ const (
 )
 
 // Reader notes, while a file is first read, what the conversion of the others depends on.
-func Reader(set *rules.Set) build.Reader {
+func Reader(set *rules.Set, minimal bool) build.Reader {
 	return func(f *syntax.File, s *build.Summary) {
-		s.SetConverted(f.File, conditionEdits(f, s, set))
+		s.SetConverted(f.File, conditionEdits(f, s, set, minimal))
 		for trait, has := range map[build.Trait]bool{
 			usesCUDA:       hasCUDA(f, s, set),
 			usesGroups:     f.Has(groupsNamespace),

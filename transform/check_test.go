@@ -1,0 +1,135 @@
+package transform_test
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/hipshift/hipshift/transform"
+)
+
+func checkIn(dir string, paths ...string) transform.CheckOptions {
+	return transform.CheckOptions{Options: transform.Options{Dir: dir, Paths: paths}}
+}
+
+func commitAll(t *testing.T, dir string) {
+	t.Helper()
+	for _, args := range [][]string{{"init", "-q"}, {"add", "."}, {"-c", "user.name=t", "-c", "user.email=t@example.com", "commit", "-qm", "."}} {
+		if output, err := exec.Command("git", append([]string{"-C", dir}, args...)...).CombinedOutput(); err != nil {
+			t.Fatalf("git %v: %v\n%s", args, err, output)
+		}
+	}
+}
+
+func TestRuleExamplesAreTrue(t *testing.T) {
+	// These rules speak where hipshift converts; the others are shown on a file that nothing converts.
+	converted := []string{"cuda-in-string", "launch-bounds", "merged-names", "pasted-name", "warp-lockstep"}
+	for _, rule := range transform.Rules() {
+		if rule.Language != "cpp" || rule.Name == "missing-include" || rule.Name == "build-macro" { // those need git, and convert
+			continue
+		}
+		name := "example.hip"
+		if slices.Contains(converted, rule.Name) {
+			name = "example.cu"
+		}
+		for example, wanted := range map[string]bool{rule.Bad: true, rule.Good: false} {
+			result, err := transform.Check(checkIn(files{name: example, "hipshift.toml": `targets = ["gfx942"]`}.write(t, t.TempDir())))
+			must(t, err)
+			if found := slices.ContainsFunc(result.Findings, func(f transform.Finding) bool { return f.Rule == rule.Name }); found != wanted {
+				t.Errorf("%s: found is %v in\n%s", rule.Name, found, example)
+			}
+		}
+	}
+}
+
+func TestOneCauseHasOneFindingWithTheShortestChain(t *testing.T) {
+	dir := files{
+		"a.hip": "#include \"far.h\"\n", "far.h": "#include \"bad.h\"\n",
+		"b.hip": "\n#include \"bad.h\"\n", "bad.h": "#include <cuda.h>\nCUdevice d;\n",
+	}.write(t, t.TempDir())
+	result := expectFindings(t, checkIn(dir), "bad.h:1 cuda-only-include")
+	if want := []transform.Link{{Path: "b.hip", Line: 2}, {Path: "bad.h", Line: 1}}; !slices.Equal(result.Findings[0].Chain, want) {
+		t.Errorf("the chain is %v", result.Findings[0].Chain)
+	}
+}
+
+func TestPathsSelectWhatTheyCauseOrSuffer(t *testing.T) {
+	dir := files{
+		"a.hip":    "#include \"good.h\"\n#include \"switch.h\"\n#include \"bad.h\"\n",
+		"good.h":   "int n;\n",
+		"switch.h": "#define WITH_BLAS\n",
+		"bad.h":    "#ifdef WITH_BLAS\n#include <cublas_v2.h>\n#endif\n",
+		"b.hip":    "#include <cuda.h>\n",
+		"notes.md": "",
+	}.write(t, t.TempDir())
+	for _, path := range []string{"a.hip", "bad.h", "switch.h"} {
+		expectFindings(t, checkIn(dir, path), "bad.h:2 cuda-only-include")
+	}
+	expectFindings(t, checkIn(dir, "good.h", "notes.md"))
+	if _, err := transform.Check(checkIn(dir, "typo.h")); err == nil {
+		t.Error("a path that does not exist is no error")
+	}
+}
+
+func TestSinceLeavesOutOldAndMovedFindings(t *testing.T) {
+	dir := files{"a.hip": "#include <cuda.h>\n", "b.hip": "#include <cufft.h>\n", "unread.h": "#include <curand.h>\n"}.write(t, t.TempDir())
+	commitAll(t, dir)
+	must(t, os.Rename(filepath.Join(dir, "b.hip"), filepath.Join(dir, "c.hip")))
+	files{"a.hip": "// moved down\n  #include <cuda.h>\n#include \"unread.h\"\n", "d.hip": "#include <cuda.h>\n"}.write(t, dir)
+	options := checkIn(dir)
+	options.Since = "HEAD"
+	if result := expectFindings(t, options, "unread.h:1 cuda-only-include", "d.hip:1 cuda-only-include"); result.Summary.Known != 2 {
+		t.Errorf("%d findings are known, not 2", result.Summary.Known)
+	}
+	options.Since = "no-such-branch"
+	if _, err := transform.Check(options); err == nil {
+		t.Error("an unknown revision is no error")
+	}
+}
+
+func TestDeletedHeaderIsNoticedWhateverThePaths(t *testing.T) {
+	dir := files{"a.hip": "#include \"sizes.h\"\n#include \"generated.h\"\n", "include/sizes.h": "", "notes.md": ""}.write(t, t.TempDir())
+	commitAll(t, dir)
+	must(t, os.Remove(filepath.Join(dir, "include/sizes.h")))
+	for _, paths := range [][]string{nil, {"notes.md"}, {"include/sizes.h"}} {
+		expectFindings(t, checkIn(dir, paths...), "a.hip:1 missing-include")
+	}
+}
+
+func TestCompilationDatabaseSuppliesSourcesFoldersAndDefines(t *testing.T) {
+	dir := files{
+		"hipshift.toml":  `converter = "none"`,
+		"a.cpp":          "#include <config.h>\n",
+		"unlisted.hip":   "#include <cuda.h>\n",
+		"x/config.h":     "#include <cuda.h>\n",
+		"y/z/w/config.h": "#if LEVEL == 2\n#include <cufft.h>\n#endif\n",
+	}.write(t, t.TempDir())
+	database, err := json.Marshal([]map[string]string{{"directory": dir, "file": "a.cpp", "command": `hipcc -I y/z/w "-DLEVEL=2" -c a.cpp`}})
+	must(t, err)
+	files{"build/compile_commands.json": string(database)}.write(t, dir)
+	options := checkIn(dir)
+	options.CompileCommands = "build"
+	expectFindings(t, options, "y/z/w/config.h:2 cuda-only-include")
+}
+
+func TestFixesSettle(t *testing.T) {
+	dir := files{"a.hip": "#include <hipblas.h>\nvoid f(void *p) { cudaFree(p); cudaFree(p); }\n"}.write(t, t.TempDir())
+	result := expectFindings(t, checkIn(dir), "a.hip:1 not-in-release", "a.hip:2 cuda-only-name")
+	fixed, err := result.Changes[0].Content()
+	must(t, err)
+	if want := "#include <hipblas/hipblas.h>\nvoid f(void *p) { hipFree(p); hipFree(p); }\n"; string(fixed) != want {
+		t.Errorf("fixed to\n%s", fixed)
+	}
+	expectFindings(t, checkIn(files{"a.hip": string(fixed)}.write(t, dir)))
+}
+
+func TestSummaryNamesWhatHidCode(t *testing.T) {
+	dir := files{"a.hip": "#ifdef INTERNAL\nint a;\nint b;\n#endif\n", "other.cu": ""}.write(t, t.TempDir())
+	summary := expectFindings(t, checkIn(dir)).Summary
+	if summary.Sources != 1 || summary.Unreached != 1 || !slices.Equal(summary.UnknownMacros, []transform.UnknownMacro{{Name: "INTERNAL", Lines: 2}}) {
+		t.Errorf("the summary is %+v", summary)
+	}
+}

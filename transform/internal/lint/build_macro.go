@@ -1,0 +1,50 @@
+package lint
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hipshift/hipshift/transform/internal/build"
+	"github.com/hipshift/hipshift/transform/internal/source"
+)
+
+// BuildMacro is a rule.
+var BuildMacro = &source.Rule{
+	Name:     "build-macro",
+	Severity: source.Warning,
+	Summary:  "Converted code takes its ROCm branch only if the build defines a macro.",
+	Why: `USE_ROCM and ROCM_VERSION are conventions of builds, such as PyTorch's; no compiler defines them. ` + "`convert`" + ` leaves the
+branch for NVIDIA as it is, so without the flag that branch is compiled, and fails.
+List the macro under defines once the build passes it. Only ` + "`convert`" + ` reports this, and not for code that includes PyTorch.`,
+	Bad:  "#ifdef USE_ROCM",
+	Good: "#ifdef __HIP_PLATFORM_AMD__",
+}
+
+func checkBuildMacros(p *Pass) {
+	if !p.BareCompiler || !p.Porting() || p.Config.Converter.IsTorch() {
+		return
+	}
+	for _, macro := range []string{"USE_ROCM", "ROCM_VERSION"} {
+		if slices.ContainsFunc(p.Config.Defines, func(define string) bool { return strings.HasPrefix(define+"=", macro+"=") }) {
+			continue
+		}
+		for i := range p.Uses(macro) {
+			if step := p.DirectivesBefore(i); p.InCode(i) || p.Node.Steps[step].Condition == nil || slices.Contains(p.Node.Steps[step].Condition, "__HIP_PLATFORM_AMD__") {
+				continue
+			}
+			c := p.Report(BuildMacro, At(i), "the ROCm branch is taken only if the build defines "+macro+", which hipcc does not",
+				"pass it with -D and list it under defines in hipshift.toml, or test __HIP_PLATFORM_AMD__ or HIP_VERSION")
+			c.UnlessDeclared(macro).OnlyIf(withoutPyTorch)
+			break
+		}
+	}
+}
+
+func withoutPyTorch(unit *build.Unit) build.Set {
+	for edge := range unit.Includes() {
+		if folder, _, _ := strings.Cut(edge.Name, "/"); folder == "ATen" || folder == "c10" || folder == "torch" {
+			return build.Set{}
+		}
+	}
+	return unit.Model.Matrix.ROCm
+}
