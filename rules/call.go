@@ -76,19 +76,36 @@ func validateCall(pattern, template string) error {
 	if err != nil {
 		return err
 	}
-	if template == "" || strings.ContainsAny(template, "\r\n") || strings.Count(template, "(") != strings.Count(template, ")") {
+	if template == "" || strings.ContainsAny(template, "\r\n") || !isBalanced(template) {
 		return fmt.Errorf("the rewrite of %s must be one line with balanced parentheses", function)
 	}
-	if arity, called := arityIn(template, function); called && arity == len(parameters) {
-		return fmt.Errorf("the rewrite of %s matches its own result, so a second run would change it again", function)
+	for at := range template {
+		if arity, called := arityAt(template, at, function); called && arity == len(parameters) {
+			return fmt.Errorf("the rewrite of %s matches its own result, so a second run would change it again", function)
+		}
 	}
 	return nil
 }
 
-// arityIn counts the arguments of the template's call of function, if it has one.
-func arityIn(template, function string) (arity int, called bool) {
-	before, list, called := strings.Cut(template, function+"(")
-	if !called || strings.TrimRightFunc(before, isWordRune) != before {
+func isBalanced(template string) bool {
+	depth := 0
+	for _, r := range template {
+		if r == '(' {
+			depth++
+		} else if r == ')' {
+			if depth--; depth < 0 {
+				return false
+			}
+		}
+	}
+	return depth == 0
+}
+
+// arityAt counts the arguments of a call of function, if one starts at an offset of the template.
+func arityAt(template string, at int, function string) (arity int, called bool) {
+	before := template[:at]
+	list, named := strings.CutPrefix(template[at:], function)
+	if list, called = strings.CutPrefix(strings.TrimLeft(list, " \t"), "("); !named || !called || strings.TrimRightFunc(before, isWordRune) != before {
 		return 0, false
 	}
 	depth := 0

@@ -86,17 +86,17 @@ func (s *Set) Add(name string, content []byte) error {
 		return err
 	}
 	return errors.Join(
-		addEntries(file, s.names, added.Names, validateName),
-		addEntries(file, s.headers, added.Headers, validateHeader),
-		addEntries(file, s.calls, added.Calls, validateCall),
-		addEntries(file, s.hipNames, added.HIPNames, func(key string, a Availability) error {
+		addEntries(file.In("names"), s.names, added.Names, validateName),
+		addEntries(file.In("headers"), s.headers, added.Headers, validateHeader),
+		addEntries(file.In("calls"), s.calls, added.Calls, validateCall),
+		addEntries(file.In("hip_names"), s.hipNames, added.HIPNames, func(key string, a Availability) error {
 			return validateName(key, Name{HIP: a.Use})
 		}),
-		addEntries(file, s.hipHeaders, added.HIPHeaders, func(key string, a Availability) error {
+		addEntries(file.In("hip_headers"), s.hipHeaders, added.HIPHeaders, func(key string, a Availability) error {
 			return validateHeader(key, Header{HIP: a.Use})
 		}),
-		addEntries(file, s.targets, added.Targets, validateTarget),
-		addEntries(file, s.releases, added.Releases, func(key string, _ Release) error {
+		addEntries(file.In("targets"), s.targets, added.Targets, validateTarget),
+		addEntries(file.In("releases"), s.releases, added.Releases, func(key string, _ Release) error {
 			_, err := ParseVersion(key)
 			return err
 		}),

@@ -159,9 +159,9 @@ func (c *Config) validate(set *rules.Set, ruleNames []string) error {
 	for _, rule := range slices.Sorted(maps.Keys(c.Severity)) {
 		switch severity := c.Severity[rule]; {
 		case !slices.Contains(ruleNames, rule):
-			return c.file.ErrorAt(rule, fmt.Errorf("unknown rule %q%s", rule, suggest.Hint(rule, ruleNames)))
+			return c.file.In("severity").ErrorAt(rule, fmt.Errorf("unknown rule %q%s", rule, suggest.Hint(rule, ruleNames)))
 		case severity != source.Error && severity != source.Warning && severity != source.Off:
-			return c.file.ErrorAt(rule, fmt.Errorf(`a severity is "error", "warning" or "off", not %q`, severity))
+			return c.file.In("severity").ErrorAt(rule, fmt.Errorf(`a severity is "error", "warning" or "off", not %q`, severity))
 		}
 	}
 	return nil
