@@ -96,7 +96,7 @@ func TestPageChartsAndFilters(t *testing.T) {
 		click("#clear"); enter("severity", "error"); seen.severity = texts("#count");
 		click("#clear"); enter("library", "other"); seen.library = texts("#count");`,
 		observations{
-			"totals": {"15", "2", "1"},
+			"totals": {"15 places", "2 places", "1 place"},
 			"tree":   {"src/", "gemm/a.cu", "scan/b.cu", "main.cu"},
 			"bars":   {"30+70", "30+30", "30", ""},
 			"closed": {"src/", "main.cu"},

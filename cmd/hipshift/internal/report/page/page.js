@@ -4,7 +4,7 @@
 const data = JSON.parse(document.getElementById("data").textContent);
 const byId = (id) => document.getElementById(id);
 const filters = byId("filters").elements;
-const kinds = { automatic: "convert by themselves", review: "need review", person: "need a person" };
+const kinds = { automatic: "Converts by itself", review: "Needs review", person: "Needs a person" };
 const findingsPerPage = 100;
 const rowsAtFirst = 20;
 
@@ -16,6 +16,7 @@ function element(tag, className, ...children) {
 }
 
 const number = (n) => n.toLocaleString("en");
+const count = (n, noun) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
 const kindOf = (finding) => (finding.severity === "error" ? "person" : "review");
 const remaining = (work) => work.person + work.review;
 
@@ -23,7 +24,7 @@ function barParts(work, shownKinds, whole) {
   return shownKinds.filter((kind) => work[kind] > 0).map((kind) => {
     const part = element("span", kind);
     part.style.width = `${(100 * work[kind]) / whole}%`;
-    part.title = `${number(work[kind])} ${kinds[kind]}`;
+    part.title = `${kinds[kind]}: ${count(work[kind], "place")}`;
     return part;
   });
 }
@@ -49,11 +50,11 @@ function drawTotals() {
   document.title = `${data.title}: porting report`;
   byId("title").textContent = data.title;
   byId("notes").textContent = data.notes.join(" ");
-  const fileNotes = { automatic: "Files with nothing left to do", review: "Files with only review left", person: "Files that need a person" };
+  const fileNotes = { automatic: "with nothing left to do", review: "with only review left", person: "with such a place" };
   for (const [kind, label] of Object.entries(kinds)) {
-    byId("totals").append(element("div", kind,
-      element("strong", "", number(data.places[kind])), `places ${label}`,
-      element("p", "detail", `${fileNotes[kind]}: ${number(data.fileCounts[kind])}`)));
+    byId("totals").append(element("div", kind, label,
+      element("strong", "", count(data.places[kind], "place")),
+      element("p", "detail", `${count(data.fileCounts[kind], "file")} ${fileNotes[kind]}`)));
   }
   byId("share").append(...barParts(data.places, Object.keys(kinds), data.places.automatic + remaining(data.places)));
 }
@@ -83,7 +84,7 @@ function buildTree() {
 // tidy sorts a folder, and joins each folder below it that holds only one thing with that thing.
 function tidy(node) {
   const children = [...node.children.values()].map(tidy)
-    .sort((a, b) => remaining(b) - remaining(a) || b.automatic - a.automatic || a.name.localeCompare(b.name));
+    .sort((a, b) => b.person - a.person || b.review - a.review || b.automatic - a.automatic || a.name.localeCompare(b.name));
   return node.path && children.length === 1 ? { ...children[0], name: node.name + children[0].name } : { ...node, children };
 }
 
@@ -132,7 +133,8 @@ function removeRowsBelow(node) {
 function drawTree() {
   const nodes = buildTree();
   openWhatFits(nodes);
-  for (const node of nodes) byId("tree").append(...treeRows(node, 0, remaining(nodes[0])));
+  const most = nodes.reduce((soFar, node) => Math.max(soFar, remaining(node)), 0);
+  for (const node of nodes) byId("tree").append(...treeRows(node, 0, most));
 }
 
 function findingCard(finding) {
@@ -140,7 +142,7 @@ function findingCard(finding) {
   const card = element("article", kind,
     element("p", "heading",
       element("span", "place", `${finding.path}:${finding.line}:${finding.column}`),
-      element("span", "kind", kind === "person" ? "needs a person" : "needs review"),
+      element("span", "kind", kinds[kind]),
       element("span", "detail", finding.rule)),
     element("p", "message", finding.message));
   const [before, marked, after] = finding.source;
