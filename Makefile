@@ -22,11 +22,13 @@ lint:
 # Rewrites the fixtures' expected results and docs/rules.md; read the diff before you commit it.
 update:
 	go test ./transform -run TestConvertFixtures -update
-	go test ./cmd/hipshift/internal/cli -run Rule -update
+	go test ./cmd/hipshift -run TestRulesPageIsCurrent -update
 
 # TREE is a folder of CUDA sources; docs/performance.md has the other variables.
+HIPIFY_PERL ?= $(or $(shell command -v hipify-perl),$(or $(HIP_SDK),$(HOME)/.cache/hip-sdk)/usr/bin/hipify-perl)
 bench: build
-	HIPSHIFT=$(CURDIR)/bin/hipshift TREE='$(abspath $(TREE))' go test ./cmd/hipshift -run '^$$' -bench . -benchtime 1x -timeout 1h
+	$(if $(TREE),,$(error name a folder of CUDA sources: make bench TREE=DIR))
+	HIPSHIFT=$(CURDIR)/bin/hipshift HIPIFY_PERL='$(HIPIFY_PERL)' TREE='$(abspath $(TREE))' go test ./cmd/hipshift -run '^$$' -bench . -benchtime 1x -timeout 1h
 
 dist:
 	rm -rf dist/$(ARCHIVE)

@@ -1,39 +1,28 @@
 package compat_test
 
 import (
-	"regexp"
-	"strings"
+	"os"
+	"path/filepath"
 	"testing"
 
+	"github.com/hipshift/hipshift/transform"
 	"github.com/hipshift/hipshift/transform/internal/compat"
 )
 
-// convert turns a CUDA fixture into HIP that includes the header from its own folder.
+// convert runs the real converter on a CUDA fixture. The result includes the header from its own folder.
 func convert(t *testing.T, cuda string, w compat.Width) string {
 	t.Helper()
-	include := func(header string) string {
-		return "#include <hip/hip_runtime.h>\n#include <hip/" + header + ">\n#include \"" + compat.FileName + "\""
+	options := transform.Options{Dir: t.TempDir(), Warp: map[compat.Width]string{compat.Warp32: "32", compat.WarpNative: "native"}[w]}
+	if err := os.WriteFile(filepath.Join(options.Dir, "a.cu"), []byte(cuda), 0o644); err != nil {
+		t.Fatal(err)
 	}
-	renamed := map[string]string{
-		"#include <cuda_runtime.h>":       include("hip_runtime.h"),
-		"#include <cuda_fp16.h>":          include("hip_fp16.h"),
-		"#include <cuda_bf16.h>":          include("hip_bf16.h"),
-		"#include <cooperative_groups.h>": include("hip_cooperative_groups.h"),
-		"cooperative_groups":              "hipshift::cooperative_groups",
+	result, err := transform.Convert(transform.ConvertOptions{Options: options})
+	if err != nil {
+		t.Fatal(err)
 	}
-	if w == compat.Warp32 {
-		renamed["warpSize"] = "hipshift::warp_size"
+	converted, err := result.Changes[0].Content()
+	if err != nil {
+		t.Fatal(err)
 	}
-	return regexp.MustCompile(`#include <.*>|\w+`).ReplaceAllStringFunc(cuda, func(word string) string {
-		if helper, ok := compat.Replacement(word); ok {
-			return helper.Name
-		}
-		if strings.HasPrefix(word, "#include <cooperative_groups/") {
-			return ""
-		}
-		if hip, ok := renamed[word]; ok {
-			return hip
-		}
-		return strings.Replace(word, "__nv_bfloat", "__hip_bfloat", 1)
-	})
+	return string(converted)
 }
