@@ -26,7 +26,7 @@ func commitAll(t *testing.T, dir string) {
 
 func TestRuleExamplesAreTrue(t *testing.T) {
 	// These rules speak where hipshift converts; the others are shown on a file that nothing converts.
-	converted := []string{"cuda-in-string", "launch-bounds", "merged-names", "pasted-name", "warp-lockstep"}
+	converted := []string{"cuda-in-string", "launch-bounds", "merged-names", "nvcc-extension", "pasted-name", "warp-lockstep"}
 	for _, rule := range transform.Rules() {
 		if rule.Language != "cpp" || rule.Name == "missing-include" || rule.Name == "build-macro" { // those need git, and convert
 			continue

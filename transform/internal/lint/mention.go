@@ -71,7 +71,7 @@ func (p *Pass) IsOwn(i int) bool {
 	const deepestShadowing = 64
 	next, _ := slices.BinarySearchFunc(own, i+1, func(d *build.Declared, at int) int { return d.At - at })
 	for n := next - 1; n >= max(0, next-deepestShadowing); n-- {
-		if own[n].At == i || own[n].Local.Contains(i) && p.Qualifier(i) == "" {
+		if own[n].At == i || own[n].Local.Contains(i) && p.Qualifier(i) == "" || own[n].Owner != "" && p.Sees(i, own[n].Owner) {
 			return true
 		}
 	}

@@ -82,6 +82,7 @@ var checks = []struct {
 	{NarrowBallot, checkBallots},
 	{NarrowWarpMask, checkMasks},
 	{NotInRelease, checkReleases},
+	{NVCCExtension, checkExtensions},
 	{OversizedBlock, checkBlockSizes},
 	{PastedName, checkPastedNames},
 	{UnreadableSource, checkReadable},

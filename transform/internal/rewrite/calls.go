@@ -46,7 +46,7 @@ func (e *editor) rewriteCall(i int, call syntax.Call, rewrite rules.Call) {
 		// Only inserting keeps the layout and the comments between the arguments.
 		e.replace(lint.At(i), callee)
 		for n, argument := range call.Arguments {
-			if !strings.HasSuffix(gaps[2*n], "void *>(") || e.Find(argument, "void") < 0 || gaps[2*n+1] != ")" {
+			if !e.isNeedlessCast(argument, gaps[2*n], gaps[2*n+1]) {
 				e.wrap(argument, gaps[2*n], gaps[2*n+1])
 			}
 		}
@@ -58,6 +58,13 @@ func (e *editor) rewriteCall(i int, call syntax.Call, rewrite rules.Call) {
 	}
 	e.claimed[i] = true
 	e.compose(token.Range{First: i, Last: call.Close}, rewrite.Text, parts)
+}
+
+// isNeedlessCast reports whether some text casts an argument to an untyped pointer that is one already.
+// C has no overloads to make up for.
+func (e *editor) isNeedlessCast(argument token.Range, before, after string) bool {
+	return strings.HasPrefix(before, "reinterpret_cast<") && strings.Contains(before, "void *") && after == ")" &&
+		(e.Find(token.Range{First: argument.First, Last: min(argument.Last, argument.First+3)}, "void") >= 0 || strings.HasSuffix(e.Node.Path, ".c"))
 }
 
 // gapsOf returns the text before and after each argument, if a rewrite keeps them all in order.

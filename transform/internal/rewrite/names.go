@@ -23,11 +23,11 @@ func (e *editor) renameNames() {
 			}
 		}
 	}
-	// It lets a kernel read a parameter in place, as AMD kernels always do.
-	for i := range e.Uses("__grid_constant__") {
-		if e.mine(i) {
+	// AMD kernels always read their parameters in place, and 64-bit hosts have one calling convention.
+	for i := range e.Uses("__grid_constant__", "CUDART_CB", "CUDARTAPI", "CUDA_CB", "CUDAAPI") {
+		if directive, _ := e.DirectiveOf(i); e.mine(i) && i != directive.First+2 {
 			e.remove(i)
-			e.count("device", 0)
+			e.count("runtime", 0)
 		}
 	}
 	if e.TorchV1 {
@@ -67,12 +67,14 @@ func (e *editor) dropTag(i int) {
 
 // declaresOwn reports whether the project has a type of this name, such as a float3 for builds without a GPU.
 func (e *editor) declaresOwn(name string) bool {
-	for i := range e.Uses(name) {
-		if e.Is(i+1, "{") && e.Is(i-1, "struct") {
-			return true
+	declares, known := e.ownTypes[name]
+	if !known {
+		for i := range e.Uses(name) {
+			declares = declares || e.Is(i+1, "{") && e.Is(i-1, "struct")
 		}
+		e.ownTypes[name] = declares
 	}
-	return false
+	return declares
 }
 
 // renameTestedMacros converts names in #ifdef and #undef, which conditionEdits leaves to this pass.

@@ -172,13 +172,17 @@ func (port *Port) viewOf(file *build.File) *view {
 	onROCm := func(branch preproc.Branch) bool { return v.coverage[branch].Possible.Meets(matrix.ROCm) }
 	onNVIDIA := func(branch preproc.Branch) bool { return v.coverage[branch].Possible.Meets(matrix.NVIDIA) }
 	v.kept[0], v.shared[0] = !onROCm(0), onNVIDIA(0)
+	asksAge := make([]bool, len(file.Steps)) // by group
 	for n, step := range file.Steps {
 		if step.Op < preproc.If || step.Op > preproc.Else {
 			continue
 		}
 		around := file.Steps[step.Group].In
 		// A test of a version shuts ROCm out by accident, and its user may mend that.
-		meant := onROCm(around) && !testsToolkitAge(file.Summary, matrix.Rules, n)
+		if step.Op == preproc.If {
+			asksAge[n] = onROCm(around) && testsToolkitAge(file.Summary, matrix.Rules, n)
+		}
+		meant := onROCm(around) && !asksAge[step.Group]
 		for _, branch := range []preproc.Branch{step.In, step.After} {
 			if branch != around {
 				v.kept[branch] = v.kept[around] || meant && !onROCm(branch) && onNVIDIA(branch)

@@ -30,6 +30,7 @@ type editor struct {
 	Result
 	view       *view
 	claimed    map[int]bool
+	ownTypes   map[string]bool
 	composites []composite
 	guardedAt  int // the first token that was put under a test of the platform, or 0
 }
@@ -44,6 +45,7 @@ var changes = []func(*editor){
 	(*editor).substituteGroups,
 	(*editor).guardNeedlessCopies,
 	(*editor).rewriteCalls,
+	(*editor).convertGraphicsArguments,
 	(*editor).callHelpers,
 	(*editor).preferOwnOperators,
 	(*editor).swapPastedPrefixes,
@@ -53,7 +55,7 @@ var changes = []func(*editor){
 
 // Convert sets the edits of a pass, and what its rules need to know of the port.
 func (port *Port) Convert(p *lint.Pass) Result {
-	e := &editor{Pass: p, Port: port, Result: Result{Converted: map[string]int{}}, view: port.viewOf(p.Node), claimed: map[int]bool{}}
+	e := &editor{Pass: p, Port: port, Result: Result{Converted: map[string]int{}}, view: port.viewOf(p.Node), claimed: map[int]bool{}, ownTypes: map[string]bool{}}
 	p.Converter, p.Warp = rules.Hipshift, port.Width
 	p.Inherited, p.Stands = port.inheritedBy(p.Node), e.view.stands
 	p.Shared = func(i int) bool { return e.view.shared[p.Node.BranchAt(p.File.File, i)] }
