@@ -111,7 +111,7 @@ func (c *checker) run(tree *project.Tree, asked focus, deleted func() []string, 
 	}
 	scope := asked.on(graph)
 	roots = slices.DeleteFunc(roots, func(root build.Root) bool { return !scope.walks(root) })
-	j.Walk(roots, c.progress)
+	j.Walk(roots, func(done, total int) { c.progress(len(graph.Files)+done, len(graph.Files)+total) })
 
 	c.gather(r, j, scope, len(roots))
 	for _, file := range <-buildFiles {

@@ -167,9 +167,13 @@ func (c *conversion) reading(file *build.File) *judge.Reading {
 func (c *conversion) convertFiles() {
 	parallel.Each(len(c.files), func(n int) {
 		c.reading(c.files[n])
-		c.progress(n+1, len(c.files))
+		c.progress(len(c.graph.Files)+n+1, len(c.graph.Files)+len(c.files))
 	})
-	c.judge.Walk(c.judge.Port.Roots, func(int, int) {})
+	// Only a source that can reach a candidate needs a second walk.
+	suspect := c.graph.Spread(slices.DeleteFunc(slices.Clone(c.files), func(file *build.File) bool {
+		return !c.reading(file).HasCandidates() && file.Refusal == nil && !c.judge.Port.WasCutShort(file)
+	}), build.Up)
+	c.judge.Walk(slices.DeleteFunc(slices.Clone(c.judge.Port.Roots), func(root build.Root) bool { return !suspect[root.File.ID] }), func(int, int) {})
 	var oldest rules.Version
 	users := map[compat.Part][]*build.File{}
 	for _, file := range c.files {
@@ -181,7 +185,8 @@ func (c *conversion) convertFiles() {
 		}
 	}
 	if oldest != 0 {
-		c.summary.OldestROCm = oldest.String()
+		const headersInFolders = 50200 // what every converted include assumes
+		c.summary.OldestROCm = max(oldest, headersInFolders).String()
 	}
 	// A source reads the generated header first, before any macro or namespace of the project can get in its way.
 	c.inherit = map[*build.File][]compat.Part{}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hipshift/hipshift/rules"
 	"github.com/hipshift/hipshift/transform/internal/buildfile"
+	"github.com/hipshift/hipshift/transform/internal/compat"
 	"github.com/hipshift/hipshift/transform/internal/lint"
 )
 
@@ -22,6 +23,12 @@ func Rules() []Rule {
 	}
 	slices.SortFunc(all, func(a, b Rule) int { return cmp.Compare(a.Name, b.Name) })
 	return all
+}
+
+// Helper returns the function of the generated header that [Convert] calls in place of a CUDA function, or "".
+func Helper(cudaName string) string {
+	helper, _ := compat.Replacement(cudaName)
+	return helper.Name
 }
 
 func ruleNames() (names []string) {

@@ -3,6 +3,7 @@ package main
 
 import (
 	"os"
+	"runtime/debug"
 
 	"github.com/hipshift/hipshift/cmd/hipshift/internal/cli"
 )
@@ -11,6 +12,9 @@ import (
 var version string
 
 func main() {
+	// A run is short, and most of its garbage is files that were read. The limit keeps a large tree's memory in bounds.
+	debug.SetGCPercent(300)
+	debug.SetMemoryLimit(150 << 20)
 	app := cli.App{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Version: version}
 	os.Exit(int(app.Run(os.Args)))
 }

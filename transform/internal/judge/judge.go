@@ -53,20 +53,23 @@ type Reading struct {
 	confirmed  []*witnessed // by candidate
 }
 
+// HasCandidates reports whether a walk could confirm anything here.
+func (r *Reading) HasCandidates() bool { return len(r.candidates) > 0 }
+
 // witnessed is a finding with the best chain that leads to it so far.
 type witnessed struct {
 	source.Finding
-	root int
+	depth, root int
 }
 
 // beats prefers the shortest chain, and then the first root, so that no result depends on timing.
 func (w *witnessed) beats(depth, root int) bool {
-	return w != nil && (len(w.Chain)-1 < depth || len(w.Chain)-1 == depth && w.root <= root)
+	return w != nil && (w.depth < depth || w.depth == depth && w.root <= root)
 }
 
 func witness(finding source.Finding, unit *build.Unit, visit *build.Visit, root int) *witnessed {
 	finding.Chain = append(unit.Chain(visit), source.Link{Path: finding.Path, Line: finding.Line})
-	return &witnessed{finding, root}
+	return &witnessed{finding, visit.Depth, root}
 }
 
 func (j *Judge) prepare() {
@@ -163,7 +166,7 @@ func (j *Judge) settled(best **witnessed, depth, root int) bool {
 func (j *Judge) offer(best **witnessed, w *witnessed) {
 	j.mutex.Lock()
 	defer j.mutex.Unlock()
-	if !(*best).beats(len(w.Chain)-1, w.root) {
+	if !(*best).beats(w.depth, w.root) {
 		*best = w
 	}
 }

@@ -2,20 +2,28 @@ package rewrite
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hipshift/hipshift/transform/internal/build"
+	"github.com/hipshift/hipshift/transform/internal/compat"
 	"github.com/hipshift/hipshift/transform/internal/project"
+	"github.com/hipshift/hipshift/transform/internal/syntax"
 )
 
 // implied lists what a CUDA header brings along and its HIP twin does not.
 var implied = []struct {
 	header  string   // to include
+	direct  string   // the CUDA header that becomes it
 	through []string // the CUDA headers that bring it; none for nvcc's implicit one
 	names   []string // that show the need
 }{
-	{"hip/hip_fp16.h", []string{"cublas_v2.h", "cublasLt.h", "cusparse.h", "cuda_bf16.h", "cuda_fp8.h", "cub/cub.cuh"}, []string{"__half", "__half2", "half2", "__float2half", "__half2float"}},
-	{"hip/hip_bf16.h", []string{"cublas_v2.h", "cublasLt.h", "cuda_fp8.h", "cub/cub.cuh"}, []string{"__nv_bfloat16", "nv_bfloat16", "__nv_bfloat162", "nv_bfloat162"}},
-	{"hip/hip_complex.h", []string{"cublas_v2.h", "cusparse.h", "cufft.h"}, []string{"cuComplex", "cuFloatComplex", "cuDoubleComplex", "make_cuComplex", "make_cuDoubleComplex"}},
+	{"math.h", "math.h", nil, []string{"isfinite", "isinf", "isnan", "signbit"}},
+	{"hip/hip_fp16.h", "cuda_fp16.h", []string{"cublas_v2.h", "cublasLt.h", "cusparse.h", "cuda_bf16.h", "cuda_fp8.h", "cub/cub.cuh"},
+		[]string{"__half", "__half2", "half", "half2", "__float2half", "__half2float"}},
+	{"hip/hip_bf16.h", "cuda_bf16.h", []string{"cublas_v2.h", "cublasLt.h", "cuda_fp8.h", "cub/cub.cuh"},
+		[]string{"__nv_bfloat16", "nv_bfloat16", "__nv_bfloat162", "nv_bfloat162"}},
+	{"hip/hip_complex.h", "cuComplex.h", []string{"cublas_v2.h", "cusparse.h", "cufft.h"},
+		[]string{"cuComplex", "cuFloatComplex", "cuDoubleComplex", "make_cuComplex", "make_cuDoubleComplex"}},
 }
 
 // impliedHeaders returns the headers that the file used to get in passing.
@@ -23,23 +31,26 @@ func (e *editor) impliedHeaders() (headers []string) {
 	for _, entry := range implied {
 		used := false
 		for i := range e.Uses(entry.names...) {
-			used = used || !e.view.kept[e.Node.BranchAt(e.File.File, i)] && e.MeansToolkit(i)
+			used = used || !e.view.kept[e.Node.BranchAt(e.File.File, i)] && !e.Node.Suppressions.IsOff(e.Span(i).Start) && e.MeansToolkit(i) &&
+				(entry.through != nil || e.underNVCC[e.Node.ID] && e.SpaceOf(i) != syntax.Device)
 		}
-		if !used || e.Minimal {
-			continue
-		}
-		brought, included := false, false
-		for id, reached := range e.Graph.Spread([]*build.File{e.Node}, build.Down) {
-			for _, edge := range e.Graph.Files[id].Includes {
-				if header, _ := e.Rules.Header(edge.Name); reached && edge.To == nil {
-					brought = brought || slices.Contains(entry.through, edge.Name) && e.Graph.Files[id].Language != project.HIPSource
-					included = included || edge.Name == entry.header || header.HIP == entry.header
-				}
-			}
-		}
-		if brought && !included {
+		if used && !e.Minimal && e.Node.Language != project.Other && !e.includes(entry.header, entry.direct) && (entry.through == nil || e.includes(entry.through...)) {
 			headers = append(headers, entry.header)
 		}
 	}
 	return headers
+}
+
+// includes reports whether the file, or a project file that it includes, includes one of some outside headers.
+func (e *editor) includes(headers ...string) bool {
+	key := strings.Join(headers, " ")
+	including, ok := e.including.Load(key)
+	if !ok {
+		including, _ = e.including.LoadOrStore(key, e.Graph.Spread(e.Graph.Where(func(file *build.File) bool {
+			return slices.ContainsFunc(file.Includes, func(edge build.Edge) bool {
+				return edge.To == nil && (slices.Contains(headers, edge.Name) || headers[0] == compat.FileName && compat.IsHeader(edge.Name))
+			})
+		}), build.Up))
+	}
+	return including.([]bool)[e.Node.ID]
 }

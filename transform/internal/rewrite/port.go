@@ -2,6 +2,7 @@ package rewrite
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/hipshift/hipshift/rules"
@@ -18,10 +19,13 @@ type Port struct {
 	Roots []build.Root
 
 	model     *build.Model
-	coverage  [][]build.Activity // by file and branch: where any root reads it
+	coverage  [][]build.Activity   // by file and branch: where any root reads it
+	cutShort  map[*build.File]bool // a limit ended a walk of it
 	declared  map[string][]inheritable
-	ownGroups []bool // by file: its cooperative groups come from the generated header
-	usesCUDA  []bool // by file: it or something that it includes does
+	ownGroups []bool   // by file: its cooperative groups come from the generated header
+	underNVCC []bool   // by file: it is CUDA code that nvcc reads, after its implicit headers
+	including sync.Map // names of headers to the files that include one, by file
+	usesCUDA  []bool   // by file: it or something that it includes does
 }
 
 // Settings are the choices of a conversion.
@@ -44,7 +48,7 @@ type inheritable struct {
 // them reads, such as a header that nothing includes, becomes a root too.
 func NewPort(model *build.Model, roots []build.Root, extra []*build.File, settings Settings) *Port {
 	graph := model.Graph
-	port := &Port{Settings: settings, model: model, coverage: make([][]build.Activity, len(graph.Files))}
+	port := &Port{Settings: settings, model: model, cutShort: map[*build.File]bool{}, coverage: make([][]build.Activity, len(graph.Files))}
 	groups := newGroupUsers(graph)
 	var mutex sync.Mutex
 	walk := func(batch []build.Root) {
@@ -77,12 +81,21 @@ func NewPort(model *build.Model, roots []build.Root, extra []*build.File, settin
 	}
 	port.ownGroups = groups.needOwn()
 	port.usesCUDA = graph.Spread(graph.Where(func(file *build.File) bool { return file.Traits&usesCUDA != 0 }), build.Up)
+	port.underNVCC = graph.Spread(graph.Where(func(file *build.File) bool {
+		return file.Language == project.CUDASource || file.Traits&build.HasKernels != 0 || strings.HasSuffix(file.Path, ".cuh")
+	}), build.Down)
+	for id := range port.underNVCC {
+		port.underNVCC[id] = port.underNVCC[id] && port.usesCUDA[id]
+	}
 	port.indexDeclarations()
 	return port
 }
 
 func (port *Port) cover(unit *build.Unit) {
 	for _, visit := range unit.Visits {
+		if visit.Refusal != nil {
+			port.cutShort[visit.File] = true
+		}
 		if port.coverage[visit.File.ID] == nil {
 			port.coverage[visit.File.ID] = make([]build.Activity, len(visit.Branches))
 		}
@@ -94,6 +107,9 @@ func (port *Port) cover(unit *build.Unit) {
 
 // Reads reports whether any root reads a file, on either platform.
 func (port *Port) Reads(file *build.File) bool { return port.coverage[file.ID] != nil }
+
+// WasCutShort reports whether a limit on macros or includes ended a reading of a file.
+func (port *Port) WasCutShort(file *build.File) bool { return port.cutShort[file] }
 
 func (port *Port) indexDeclarations() {
 	port.declared = map[string][]inheritable{}

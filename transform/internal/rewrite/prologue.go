@@ -134,7 +134,13 @@ func (e *editor) needsRuntime() bool {
 		return !e.includesRuntimeBefore(at)
 	}
 	// A header that no source here includes must stand by itself.
-	for i := range e.Uses(builtIns...) {
+	uses := slices.Collect(e.Uses(builtIns...))
+	launches, _ := e.Launches()
+	for _, launch := range launches {
+		uses = append(uses, launch.Open.First)
+	}
+	slices.Sort(uses)
+	for _, i := range uses {
 		if len(e.Node.Includers) == 0 && e.Node.Language != project.Other && e.Node.IsTop(e.Node.BranchAt(e.File.File, i)) && !e.InDirective(i) {
 			return !e.includesRuntimeBefore(e.DirectivesBefore(i))
 		}

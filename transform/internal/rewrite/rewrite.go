@@ -47,6 +47,7 @@ var changes = []func(*editor){
 	(*editor).rewriteCalls,
 	(*editor).convertGraphicsArguments,
 	(*editor).callHelpers,
+	(*editor).supplyOverloads,
 	(*editor).preferOwnOperators,
 	(*editor).swapPastedPrefixes,
 	(*editor).renameNames,

@@ -45,7 +45,7 @@ func Reader(set *rules.Set, minimal bool) build.Reader {
 var builtIns = []string{"__global__", "__device__", "__host__", "__shared__", "__constant__", "__managed__", "__forceinline__", "<<<", "threadIdx", "blockIdx", "dim3"}
 
 func hasCUDA(f *syntax.File, s *build.Summary, set *rules.Set) bool {
-	if f.Has(builtIns...) || slices.ContainsFunc(s.Steps, func(step preproc.Step) bool {
+	if f.Has(builtIns...) || f.HasLaunch() || slices.ContainsFunc(s.Steps, func(step preproc.Step) bool {
 		if step.Op != preproc.Include {
 			return false
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform"
 )
 
 // field is a line of a page. One without a value is left out.
@@ -35,7 +36,7 @@ func cudaNamePage(set *rules.Set, cuda string) (string, bool) {
 	} else if len(calls) == 0 {
 		fields = append(fields, field{"HIP", "has no name for it"})
 	}
-	fields = append(fields, field{"Nearest", name.Roc})
+	fields = append(fields, field{"Converted", transform.Helper(cuda)}, field{"Nearest", name.Roc})
 	for _, call := range calls {
 		fields = append(fields, field{"Call", callInWords(cuda, call)})
 	}

@@ -25,10 +25,14 @@ func CheckSummary(result *transform.Result) string {
 	lines.addLeftOut(s)
 	if len(s.UnknownMacros) > 0 {
 		var macros []string
+		keys := "defines or undefines"
 		for _, macro := range s.UnknownMacros {
+			if strings.HasPrefix(strings.ToLower(macro.Name), "__gfx") {
+				keys = "targets, defines or undefines"
+			}
 			macros = append(macros, macro.Name+aside(Count(macro.Lines, "line")))
 		}
-		lines.add("Not judged: code that hangs on %s. Settle such macros with defines or undefines in hipshift.toml.", List(macros))
+		lines.add("Not judged: code that hangs on %s. Settle such macros with %s in hipshift.toml.", List(macros), keys)
 	}
 	if s.Sources == 0 && len(result.Findings) == 0 {
 		lines.add("If that is not what you meant, set sources in hipshift.toml; `hipshift init` works it out.")
