@@ -36,7 +36,9 @@ type Summary struct {
 	// Converted has the conditions that the converter changes, by step.
 	Converted map[int][]string
 
-	defines func() map[string][]int
+	defines    func() map[string][]int
+	globals    func() map[string][]*Declared
+	rocmGroups func() map[int32]bool
 }
 
 // Refusal is why a file, or the rest of one, is not read.
@@ -75,7 +77,7 @@ func Parse(tree *project.Tree, path string) (*syntax.File, *Refusal) {
 
 func summarize(tree *project.Tree, set *rules.Set, path string, read Reader) *Summary {
 	s := &Summary{Outline: preproc.Outline{Branches: 1}}
-	s.defines = sync.OnceValue(s.indexDefines)
+	s.defines, s.globals, s.rocmGroups = sync.OnceValue(s.indexDefines), sync.OnceValue(s.indexGlobals), sync.OnceValue(s.findROCmGroups)
 	f, refusal := Parse(tree, path)
 	if s.Refusal = refusal; refusal != nil {
 		return s
@@ -83,7 +85,7 @@ func summarize(tree *project.Tree, set *rules.Set, path string, read Reader) *Su
 	defer f.Release()
 	s.Outline, s.Checksum = preproc.Read(f.File), f.Source.Checksum()
 	s.Suppressions = source.ReadSuppressions(f.Source, f.Comments)
-	if f.Has("__global__", "<<<") {
+	if f.Has("__global__") || f.HasLaunch() {
 		s.Traits |= HasKernels
 	}
 	if strings.HasPrefix(f.Source.Text, rules.TwinMarker) {
@@ -191,6 +193,16 @@ func (s *Summary) indexDefines() map[string][]int {
 	return index
 }
 
+func (s *Summary) indexGlobals() map[string][]*Declared {
+	index := map[string][]*Declared{}
+	for n := range s.Declared {
+		if d := &s.Declared[n]; !d.IsLocal() && !d.IsMacro() {
+			index[d.Name] = append(index[d.Name], d)
+		}
+	}
+	return index
+}
+
 // SetConverted records what a converter's sorted edits make of the conditions.
 func (s *Summary) SetConverted(f *token.File, edits []source.Edit) {
 	for n, directive := range f.Directives {
@@ -229,9 +241,16 @@ func (s *Summary) TestsCUDAMacro() bool {
 }
 
 // MentionsROCm reports whether any condition of a step's group tests a ROCm macro.
-func (s *Summary) MentionsROCm(step int) bool {
-	tests, _ := s.Tests(step)
-	return slices.ContainsFunc(tests, func(n int) bool { return slices.ContainsFunc(s.Steps[n].Condition, speaksOfROCm) })
+func (s *Summary) MentionsROCm(step int) bool { return s.rocmGroups()[s.Steps[step].Group] }
+
+func (s *Summary) findROCmGroups() map[int32]bool {
+	groups := map[int32]bool{}
+	for _, step := range s.Steps {
+		if slices.ContainsFunc(step.Condition, speaksOfROCm) {
+			groups[step.Group] = true
+		}
+	}
+	return groups
 }
 
 // speaksOfROCm also takes a project's own switches, such as WITH_ROCM and MY_USE_HIP.

@@ -15,7 +15,8 @@ type Unit struct {
 	Hidden []Hidden
 
 	expanded map[string]Set
-	declared map[string][]Binding
+	bindings map[string][]Binding
+	declared map[string]Set
 }
 
 // Visit is one reading of a file.
@@ -41,11 +42,19 @@ type Hidden struct {
 	Macro string
 }
 
-// Chain returns the includes that lead to a visit, from the source on.
+// longestChain is the include depth at which g++ and clang give up.
+const longestChain = 200
+
+// Chain returns the includes that lead to a visit, from the source on. Of more than longestChain
+// it keeps the two ends, so that a report does not grow with the square of the depth.
 func (u *Unit) Chain(visit *Visit) []source.Link {
-	chain := make([]source.Link, visit.Depth, visit.Depth+1)
+	length := min(visit.Depth, longestChain)
+	chain := make([]source.Link, length, length+1)
 	for ; visit.Parent >= 0; visit = &u.Visits[visit.Parent] {
-		chain[visit.Depth-1] = source.Link{Path: u.Visits[visit.Parent].File.Path, Line: visit.Line}
+		if length > longestChain/2 || visit.Depth == length {
+			length--
+			chain[length] = source.Link{Path: u.Visits[visit.Parent].File.Path, Line: visit.Line}
+		}
 	}
 	return chain
 }
@@ -61,7 +70,7 @@ type Binding struct {
 
 // Bindings returns what the unit's files make of a name, outside functions.
 func (u *Unit) Bindings(name string) []Binding {
-	bindings, ok := u.declared[name]
+	bindings, ok := u.bindings[name]
 	if ok {
 		return bindings
 	}
@@ -69,26 +78,42 @@ func (u *Unit) Bindings(name string) []Binding {
 		if u.Model.Graph.macros[name] != nil {
 			for _, n := range visit.File.defines()[name] {
 				step := visit.File.Steps[n]
-				bindings = append(bindings, Binding{Activity: visit.Branches[step.In], Value: step.Macro.Body(), Parameters: step.Macro.Parameters(), IsMacro: true})
+				bindings = appendBinding(bindings, Binding{Activity: visit.Branches[step.In], Value: step.Macro.Body(), Parameters: step.Macro.Parameters(), IsMacro: true})
 			}
 		}
-		for i := range visit.File.Declared {
-			if d := &visit.File.Declared[i]; d.Name == name && !d.IsLocal() && !d.IsMacro() {
-				bindings = append(bindings, Binding{Activity: visit.Branches[d.Branch], Owner: d.Owner, Type: d.TypeWords, Value: d.ValueWords})
+		if len(visit.File.Declared) > 0 {
+			for _, d := range visit.File.globals()[name] {
+				bindings = appendBinding(bindings, Binding{Activity: visit.Branches[d.Branch], Owner: d.Owner, Type: d.TypeWords, Value: d.ValueWords})
 			}
 		}
 	}
-	if u.declared == nil {
-		u.declared = map[string][]Binding{}
+	if u.bindings == nil {
+		u.bindings, u.declared = map[string][]Binding{}, map[string]Set{}
 	}
-	u.declared[name] = bindings
+	u.bindings[name] = bindings
 	return bindings
 }
 
+// appendBinding folds a repetition into the binding before it, since rules read the list at each use of the name.
+func appendBinding(bindings []Binding, b Binding) []Binding {
+	if len(bindings) > 0 {
+		last := &bindings[len(bindings)-1]
+		if last.Owner == b.Owner && last.IsMacro == b.IsMacro && slices.Equal(last.Type, b.Type) && slices.Equal(last.Value, b.Value) && slices.Equal(last.Parameters, b.Parameters) {
+			last.Activity = last.Or(b.Activity)
+			return bindings
+		}
+	}
+	return append(bindings, b)
+}
+
 // Declares returns the configurations in which the unit may give a name a meaning of its own.
-func (u *Unit) Declares(name string) (in Set) {
-	for _, binding := range u.Bindings(name) {
-		in = in.Or(binding.Possible)
+func (u *Unit) Declares(name string) Set {
+	in, ok := u.declared[name]
+	if !ok {
+		for _, binding := range u.Bindings(name) {
+			in = in.Or(binding.Possible)
+		}
+		u.declared[name] = in
 	}
 	return in
 }

@@ -14,6 +14,10 @@ import (
 // MaxIncludeDepth is far above what any compiler accepts.
 const MaxIncludeDepth = 10_000
 
+// MaxReadings bounds how often a unit reads one file again. A file with no guard may mean something
+// else under other macros, but without a bound, diamonds of such files would go exponential.
+const MaxReadings = 16
+
 var errIncludeDepth = fmt.Errorf("includes are nested deeper than the limit of %d", MaxIncludeDepth)
 
 // State is what a build has made of a file when it reads it.
@@ -120,10 +124,7 @@ func (w *walker) admit(visit Visit, active Activity) Activity {
 		e = &entry{}
 		w.entered[key] = e
 	}
-	// A file with no guard may mean something else under other macros. The bound
-	// on such readings keeps diamonds of them from going exponential.
-	const mostReadings = 16
-	if file.Once || file.Guard != "" || e.visits >= mostReadings || e.changes == w.macros.changes {
+	if file.Once || file.Guard != "" || e.visits >= MaxReadings || e.changes == w.macros.changes {
 		active.Sure = active.Sure.Minus(e.read.Sure)
 		active.Possible = active.Possible.Minus(e.read.Possible).Or(active.Sure)
 	}
@@ -131,6 +132,13 @@ func (w *walker) admit(visit Visit, active Activity) Activity {
 		e.read, e.visits, e.changes = e.read.Or(active), e.visits+1, w.macros.changes
 	}
 	return active
+}
+
+// reopen lets a file be read again, if a macro that is being undefined is its include guard.
+func (w *walker) reopen(guard string) {
+	if e := w.entered[entryKey{guard: guard}]; e != nil && e.visits < MaxReadings {
+		e.read = Activity{}
+	}
 }
 
 func (w *walker) enter(visit Visit, active Activity) {
@@ -170,7 +178,7 @@ func (w *walker) run(index int) {
 				w.macros.set(step.Operand, step.Macro, branches[step.In])
 			}
 			if step.Op == preproc.Undef {
-				delete(w.entered, entryKey{guard: step.Operand})
+				w.reopen(step.Operand)
 			}
 		case preproc.Include:
 			w.include(index, n)

@@ -35,6 +35,7 @@ type Step struct {
 	After Branch // and the code after it where this is
 	Next  int32  // of If, Elif and Else: the step that ends the branch, or the number of steps
 	Group int32  // of If, Elif, Else and Endif: the step of the If
+	Last  int32  // of If: the last step of its group, which is the Endif unless that is missing
 
 	Condition []string // of If and Elif
 	Operand   string   // of Include: with its delimiters; of Define and Undef: the name
@@ -47,6 +48,8 @@ type Outline struct {
 	Branches int
 	Once     bool   // it has #pragma once
 	Guard    string // the macro of an include guard around the whole file
+
+	tests map[int32][]int // of each group that has an Elif
 }
 
 // Read returns the outline of a file. Unmatched #else and #endif do nothing.
@@ -60,13 +63,17 @@ func Read(f *token.File) Outline {
 		step.In, step.After, step.Next = current, current, int32(len(o.Steps))
 		switch {
 		case step.Op == If:
-			step.Group, step.After = int32(n), newBranch()
+			step.Group, step.Last, step.After = int32(n), int32(n), newBranch()
 			open = append(open, int32(n))
 		case step.Op >= Elif && step.Op <= Endif && len(open) == 0:
 			step.Op = Nothing
 		case step.Op >= Elif && step.Op <= Endif:
 			previous := &o.Steps[open[len(open)-1]]
 			previous.Next, step.Group = int32(n), previous.Group
+			o.Steps[step.Group].Last = int32(n)
+			if step.Op == Elif && previous.Op != Else {
+				o.addTest(step.Group, n)
+			}
 			step.In, step.After = o.Steps[step.Group].In, o.Steps[step.Group].In
 			if open = open[:len(open)-1]; step.Op != Endif {
 				step.In, step.After = newBranch(), newBranch()
@@ -79,6 +86,16 @@ func Read(f *token.File) Outline {
 	}
 	o.Guard = o.findGuard(f)
 	return o
+}
+
+func (o *Outline) addTest(group int32, elif int) {
+	if o.tests == nil {
+		o.tests = map[int32][]int{}
+	}
+	if o.tests[group] == nil {
+		o.tests[group] = []int{int(group)}
+	}
+	o.tests[group] = append(o.tests[group], elif)
 }
 
 func readStep(f *token.File, directive token.Directive) Step {
@@ -187,14 +204,14 @@ func (o *Outline) IsTop(branch Branch) bool {
 }
 
 // Tests returns the If and Elif steps of the group that a step belongs to, and whether it has an Else.
+// The caller must not change the slice.
 func (o *Outline) Tests(step int) (tests []int, hasElse bool) {
-	for n := int(o.Steps[step].Group); n < len(o.Steps) && o.Steps[n].Op != Endif; n = int(o.Steps[n].Next) {
-		if o.Steps[n].Op == Else {
-			return tests, true
-		}
-		tests = append(tests, n)
+	group := o.Steps[step].Group
+	if tests = o.tests[group]; tests == nil {
+		tests = []int{int(group)}
 	}
-	return tests, false
+	next := int(o.Steps[tests[len(tests)-1]].Next)
+	return slices.Clip(tests), next < len(o.Steps) && o.Steps[next].Op == Else
 }
 
 // Guarded returns the tokens in the branch that a step opens.

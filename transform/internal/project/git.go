@@ -14,10 +14,22 @@ import (
 
 // git runs a command that only reads.
 func git(dir, input string, args ...string) (string, error) {
+	// A hook's GIT_DIR would make git take dir for the top of the work tree.
+	return gitWithout([]string{"GIT_DIR"}, dir, input, args...)
+}
+
+// gitInSubmodule also drops what a hook is told of the outer repository's index.
+func gitInSubmodule(dir, input string, args ...string) (string, error) {
+	return gitWithout([]string{"GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"}, dir, input, args...)
+}
+
+func gitWithout(variables []string, dir, input string, args ...string) (string, error) {
 	command := exec.Command("git", append([]string{"--no-optional-locks"}, args...)...)
 	command.Dir, command.Stdin = dir, strings.NewReader(input)
-	// A hook's GIT_DIR would make git take dir for the top of the work tree.
-	command.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "GIT_DIR=") })
+	command.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool {
+		name, _, _ := strings.Cut(setting, "=")
+		return slices.Contains(variables, name)
+	})
 	output, err := command.Output()
 	if exit := new(exec.ExitError); errors.As(err, &exit) && len(exit.Stderr) > 0 {
 		err = fmt.Errorf("git %s: %s", args[0], bytes.TrimSpace(exit.Stderr))
@@ -34,12 +46,12 @@ func RepositoryOf(dir string) string { return findAbove(dir, ".git") }
 
 // ignoredByGit returns the ignored files and folders below root. A root that is
 // itself ignored, or that git cannot speak of, has none.
-func ignoredByGit(root string) map[string]bool {
+func ignoredByGit(root string, run func(dir, input string, args ...string) (string, error)) map[string]bool {
 	ignored := map[string]bool{}
 	if RepositoryOf(root) == "" {
 		return ignored
 	}
-	output, _ := git(root, "", "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	output, _ := run(root, "", "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 	for _, file := range splitNUL(output) {
 		ignored[path.Join(root, file)] = true
 	}

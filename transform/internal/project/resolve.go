@@ -3,6 +3,7 @@ package project
 import (
 	"path"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 
@@ -30,7 +31,7 @@ type Resolution struct {
 // Index finds a tree's files by the end of their paths, and by the names of their twins.
 type Index struct {
 	tree   *Tree
-	byName func() map[string][]indexed
+	byName func() map[string][]indexed // sorted by path
 }
 
 type indexed struct {
@@ -54,8 +55,18 @@ func NewIndex(tree *Tree) *Index {
 				add(indexed{link, Resolution{Path: file}})
 			}
 		}
+		for _, entries := range byName {
+			slices.SortStableFunc(entries, func(a, b indexed) int { return strings.Compare(a.as, b.as) })
+		}
 		return byName
 	})}
+}
+
+// startingWith returns the entries for a file name whose paths have a prefix.
+func (x *Index) startingWith(prefix, name string) []indexed {
+	entries := x.byName()[name]
+	entries = entries[sort.Search(len(entries), func(n int) bool { return entries[n].as >= prefix }):]
+	return entries[:sort.Search(len(entries), func(n int) bool { return !strings.HasPrefix(entries[n].as, prefix) })]
 }
 
 // HasTwin reports whether PyTorch's hipify converts files with this extension.
@@ -65,7 +76,7 @@ func HasTwin(file string) bool {
 
 // Original returns the file whose twin has this path, or "".
 func (x *Index) Original(twin string) string {
-	for _, entry := range x.byName()[path.Base(twin)] {
+	for _, entry := range x.startingWith(twin, path.Base(twin)) {
 		if entry.Twin && entry.as == twin {
 			return entry.Path
 		}
@@ -134,27 +145,19 @@ func (r *Resolver) nearest(from, name string) Resolution {
 			return Resolution{} // too little is left to go by
 		}
 	}
+	if r.byName()[path.Base(name)] == nil {
+		return Resolution{}
+	}
+	// The folders around from are searched from the inside out; in each, the shallowest file wins.
 	var best indexed
-	bestShared := -1
-	for _, entry := range r.byName()[path.Base(name)] {
-		if !strings.HasSuffix(entry.as, "/"+name) || entry.Path == from {
-			continue
-		}
-		shared := sharedFolders(from, entry.as)
-		if shared > bestShared || shared == bestShared && strings.Count(entry.as, "/") < strings.Count(best.as, "/") {
-			best, bestShared = entry, shared
+	for end := strings.LastIndexByte(from, '/'); end >= 0 && best.as == ""; end = strings.LastIndexByte(from[:end], '/') {
+		for _, entry := range r.startingWith(from[:end+1], path.Base(name)) {
+			if strings.HasSuffix(entry.as, "/"+name) && entry.Path != from && (best.as == "" || strings.Count(entry.as, "/") < strings.Count(best.as, "/")) {
+				best = entry
+			}
 		}
 	}
 	return best.Resolution
-}
-
-func sharedFolders(a, b string) (n int) {
-	for i := 0; i < min(len(a), len(b)) && a[i] == b[i]; i++ {
-		if a[i] == '/' {
-			n++
-		}
-	}
-	return n
 }
 
 var systemHeaders = strings.Fields(`alloca.h assert.h complex.h conio.h cpuid.h ctype.h direct.h dirent.h dlfcn.h

@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"slices"
+	"strings"
 	"sync"
 	"unsafe"
 
@@ -81,12 +83,33 @@ func (t *Tree) Rel(file string) string { return Relative(t.Root, file) }
 
 func (t *Tree) list() *Listing {
 	listing := &Listing{Errors: map[string]error{}}
-	t.walk(t.Root, listing, ignoredByGit(t.Root))
+	var submodules []func() map[string]bool
+	t.walk(t.Root, listing, ignoredByGit(t.Root, git), func(dir string) {
+		ignored := sync.OnceValue(func() map[string]bool { return ignoredByGit(dir, gitInSubmodule) })
+		submodules = append(submodules, ignored)
+		go ignored() // git works while the walk goes on
+	})
+	for _, ignored := range submodules {
+		listing.drop(ignored())
+	}
 	slices.Sort(listing.Files)
 	return listing
 }
 
-func (t *Tree) walk(dir string, listing *Listing, ignored map[string]bool) {
+// drop takes some ignored files and folders out of a listing.
+func (l *Listing) drop(ignored map[string]bool) {
+	isIgnored := func(file string) bool {
+		for len(ignored) > 0 && file != "" && !ignored[file] {
+			file = file[:max(0, strings.LastIndexByte(file, '/'))]
+		}
+		return ignored[file]
+	}
+	l.Files, l.Special, l.Links = slices.DeleteFunc(l.Files, isIgnored), slices.DeleteFunc(l.Special, isIgnored), slices.DeleteFunc(l.Links, isIgnored)
+	maps.DeleteFunc(l.Errors, func(folder string, _ error) bool { return isIgnored(folder) })
+	l.Ignored += len(ignored)
+}
+
+func (t *Tree) walk(dir string, listing *Listing, ignored map[string]bool, submodule func(dir string)) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		listing.Errors[dir] = err
@@ -96,11 +119,13 @@ func (t *Tree) walk(dir string, listing *Listing, ignored map[string]bool) {
 	}
 	for _, entry := range entries {
 		switch file := path.Join(dir, entry.Name()); {
+		case entry.Name() == ".git" && dir != t.Root:
+			submodule(dir)
 		case entry.Name() == ".git" || entry.Name() == ManifestName || slices.Contains(t.skip, file):
 		case ignored[file]:
 			listing.Ignored++
 		case entry.IsDir():
-			t.walk(file, listing, ignored)
+			t.walk(file, listing, ignored, submodule)
 		case entry.Type()&fs.ModeSymlink != 0:
 			listing.Links = append(listing.Links, file)
 		default:

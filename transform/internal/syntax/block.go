@@ -51,6 +51,11 @@ func (f *File) classify(open int) Block {
 		case "enum":
 			block.Kind = Enum
 			return block
+		case "=", "return": // as in a = T{...}, but not in a = [] {...}
+			if f.Find(token.Range{First: i, Last: open}, "[") < 0 && f.Outer(i) == outer && f.Find(token.Range{First: block.Head.First, Last: i}, "struct", "class") < 0 {
+				return Block{Kind: Initializer, Head: block.Head}
+			}
+			continue
 		case ":":
 			block.Name = ""
 			continue
@@ -135,13 +140,16 @@ func (f *File) Statement(i int) (token.Range, bool) {
 		}
 		i = outer
 	}
+	if f.overlong.Contains(i) && f.Outer(i) == f.Outer(f.overlong.First) {
+		return token.Range{}, false
+	}
 	first := f.headStart(i)
 	// The declarators in `struct {...} a, b;` and `int a[] = {...}, b;` follow a brace.
 	for steps := 0; f.Is(first-1, "}") && f.continuesAfter(f.Partner(first-1)) && steps < longestStatement; steps++ {
 		first = f.headStart(f.Partner(first - 1))
 	}
-	limit := f.bounds(i).Last
-	for last, steps := i, 0; steps < longestStatement; last, steps = last+1, steps+1 {
+	limit, last := f.bounds(i).Last, i
+	for steps := 0; steps < longestStatement; last, steps = last+1, steps+1 {
 		switch partner := f.Partner(last); {
 		case last > limit, f.Is(last, ";"), partner >= 0 && partner < last:
 			return token.Range{First: first, Last: last - 1}, true
@@ -151,6 +159,7 @@ func (f *File) Statement(i int) (token.Range, bool) {
 			last = partner
 		}
 	}
+	f.overlong = token.Range{First: i, Last: last - 1}
 	return token.Range{}, false
 }
 
@@ -214,11 +223,16 @@ func IsMacroCase(name string) bool {
 
 // Function returns the brace that opens the outermost function body around token i, or -1.
 func (f *File) Function(i int) int {
-	function := -1
-	for open := f.Outer(i); open >= 0; open = f.Outer(open) {
-		if f.Is(open, "{") && f.Block(open).Kind == Body {
+	open := f.Outer(i)
+	if open < 0 {
+		return -1
+	}
+	function, known := f.functions[open]
+	if !known {
+		if function = f.Function(open); function < 0 && f.Is(open, "{") && f.Block(open).Kind == Body {
 			function = open
 		}
+		f.functions[open] = function
 	}
 	return function
 }

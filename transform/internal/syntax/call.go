@@ -107,6 +107,16 @@ func (f *File) Launches() (launches []Launch, unclosed []int) {
 	return launches, unclosed
 }
 
+// HasLaunch reports whether the file has opening chevrons, joined or split.
+func (f *File) HasLaunch() bool {
+	for i := range f.Uses("<<<", "<<") {
+		if _, ok := f.opensLaunch(i); ok {
+			return true
+		}
+	}
+	return false
+}
+
 // opensLaunch returns the opening chevrons that token i is part of.
 func (f *File) opensLaunch(i int) (token.Range, bool) {
 	open := token.Range{First: i, Last: i}
@@ -123,17 +133,36 @@ func (f *File) opensLaunch(i int) (token.Range, bool) {
 
 func (f *File) launchAt(i int) (Launch, bool) {
 	open, ok := f.opensLaunch(i)
+	angles := 0 // the "<" that no ">" has closed, so that the end of A<B<C<T>>> is not taken for the launch's
 	for at := open.Last + 1; ok && !f.Is(at, ";", "") && (f.Partner(at) < 0 || f.Partner(at) > at); at = max(at, f.Partner(at)) + 1 {
 		if _, another := f.opensLaunch(at); another {
 			break
+		}
+		if f.Is(at, "<") {
+			angles++
+		} else if f.Is(at, ">", ">>", ">>>") {
+			angles -= len(f.Text(at))
 		}
 		first, width := at+1, 0
 		for width < 3 && f.Is(first-1, ">", ">>", ">>>") {
 			first--
 			width += len(f.Text(first))
 		}
-		if width >= 3 && !strings.HasPrefix(f.Text(at+1), ">") {
+		if width >= 3 && angles < 0 && !strings.HasPrefix(f.Text(at+1), ">") {
 			return Launch{open, token.Range{First: first, Last: at}}, true
+		}
+	}
+	return Launch{}, false
+}
+
+// launchAround returns the launch in a statement that has token i between its chevrons.
+func (f *File) launchAround(i int, statement token.Range) (Launch, bool) {
+	for at := i - 1; at >= max(statement.First, i-longestStatement); at-- {
+		if !f.Is(at, "<<<", "<<") {
+			continue
+		}
+		if launch, ok := f.launchAt(at); ok {
+			return launch, launch.Configuration().Contains(i)
 		}
 	}
 	return Launch{}, false
@@ -142,7 +171,7 @@ func (f *File) launchAt(i int) (Launch, bool) {
 // Operand returns the postfix expression that ends with token i: a.b[0].c, or ns::k<T>.
 func (f *File) Operand(i int) (operand token.Range, ok bool) {
 	f.parseAround(i, func(s snippet, node *sitter.Node) {
-		for ; node != nil && s.tokensOf(node).Last == i && !node.HasError(); node = node.Parent() {
+		for ; node != nil && node.StartByte() >= s.offsets[0] && s.tokensOf(node).Last == i && !node.HasError(); node = node.Parent() {
 			switch node.Type() {
 			case "identifier", "field_expression", "qualified_identifier", "template_function", "subscript_expression", "parenthesized_expression", "call_expression":
 				operand, ok = s.tokensOf(node), true

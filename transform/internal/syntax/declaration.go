@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"strings"
 
 	sitter "github.com/smacker/go-tree-sitter"
@@ -41,7 +42,7 @@ func (d Declaration) IsMacro() bool { return d.Form == Macro }
 var nothing = token.Range{First: 0, Last: -1}
 
 // Declaration returns the declaration whose name is the identifier at i, if it is one.
-func (f *File) Declaration(i int) (declaration Declaration, ok bool) {
+func (f *File) Declaration(i int) (Declaration, bool) {
 	if directive, inside := f.DirectiveOf(i); inside {
 		if directive.Name != "define" {
 			return Declaration{}, false
@@ -53,10 +54,22 @@ func (f *File) Declaration(i int) (declaration Declaration, ok bool) {
 			return Declaration{Local: directive.Range, Type: nothing, Value: nothing}, true
 		}
 	}
-	if f.mayDeclare(i) {
-		f.parseAround(i, func(s snippet, leaf *sitter.Node) { declaration, ok = f.declaredBy(s, leaf, i) })
+	if !f.mayDeclare(i) {
+		return Declaration{}, false
 	}
-	return declaration, ok
+	known, asked := f.declarations[i]
+	if !asked {
+		f.parseAround(i, func(s snippet, leaf *sitter.Node) {
+			if d, ok := f.declaredBy(s, leaf, i); ok {
+				known = &d
+			}
+		})
+		f.declarations[i] = known
+	}
+	if known == nil {
+		return Declaration{}, false
+	}
+	return *known, true
 }
 
 // mayDeclare rules out, by its neighbours, what cannot be a declared name. Few uses pass.
@@ -67,7 +80,7 @@ func (f *File) mayDeclare(i int) bool {
 	outer := f.Outer(i)
 	switch before := f.Text(i - 1); before {
 	case "*", "&", "&&", ">", ">>":
-		return !f.Is(i-2, "(", ",") || f.Is(i+1, ")") && f.Is(i+2, "(")
+		return !f.Is(i-2, "(", ",") || f.Is(i-2, ",") && f.holdsStatements(outer) || f.Is(i+1, ")") && f.Is(i+2, "(")
 	case "using", "namespace", "typename":
 		return !f.Is(i-2, "using")
 	case "struct", "class", "union", "enum":
@@ -79,10 +92,14 @@ func (f *File) mayDeclare(i int) bool {
 	case "{":
 		return f.Block(outer).Kind == Enum
 	case ",":
-		return outer < 0 || f.Is(outer, "{") && f.Block(outer).Kind != Initializer
+		return f.holdsStatements(outer)
 	default:
 		return f.Kind(i-1) == token.Identifier && !token.IsKeyword(before)
 	}
+}
+
+func (f *File) holdsStatements(open int) bool {
+	return open < 0 || f.Is(open, "{") && f.Block(open).Kind != Initializer
 }
 
 func (f *File) declaredBy(s snippet, node *sitter.Node, i int) (Declaration, bool) {
@@ -103,10 +120,13 @@ func (f *File) declaredBy(s snippet, node *sitter.Node, i int) (Declaration, boo
 	d.Type = s.tokensOf(parent.ChildByFieldName("type"))
 	switch parent.Type() {
 	case "declaration", "field_declaration":
-		if function {
-			d.Form = Prototype
-		} else if value := parent.ChildByFieldName("default_value"); value != nil {
+		if value := parent.ChildByFieldName("default_value"); value != nil {
 			d.Value = s.tokensOf(value)
+		}
+		if function && d.Value.Len() > 0 && f.Is(d.Value.First, "{") {
+			d.Value = nothing // an emptied body parses as an initializer
+		} else if function {
+			d.Form = Prototype
 		}
 	case "function_definition", "for_range_loop", "enumerator":
 	case "type_definition", "alias_declaration":
@@ -177,17 +197,8 @@ func (f *File) Sees(i int, owner string) bool {
 			return true
 		}
 	}
-	for using := range f.Uses("using") {
-		if using > i {
-			break
-		}
-		last := using + 1
-		for f.Kind(last+1) == token.Identifier || f.Is(last+1, "::") {
-			last++
-		}
-		if f.Is(using+1, "namespace") && f.Is(last, owner) || f.Text(last) == f.Text(i) && f.Qualifier(last) == owner {
-			return true
-		}
+	if f.isUsedBefore(i, owner) || f.isUsedBefore(i, owner+"::"+f.Text(i)) {
+		return true
 	}
 	// A method's parameters and initializers come before its brace.
 	if statement, ok := f.Statement(i); ok && f.Function(i) < 0 {
@@ -197,17 +208,38 @@ func (f *File) Sees(i int, owner string) bool {
 	return false
 }
 
+// isUsedBefore reports whether `using namespace N` or `using N::name` comes before token i; what is "N" or "N::name".
+func (f *File) isUsedBefore(i int, what string) bool {
+	if f.usings == nil {
+		f.usings = map[string]int{}
+		for _, using := range slices.Backward(f.placesOf("using")) {
+			last := using + 1
+			for last < using+longestStatement && (f.Kind(last+1) == token.Identifier || f.Is(last+1, "::")) {
+				last++
+			}
+			if f.Is(using+1, "namespace") {
+				f.usings[f.Text(last)] = using
+			} else {
+				f.usings[f.Qualifier(last)+"::"+f.Text(last)] = using
+			}
+		}
+	}
+	using, ok := f.usings[what]
+	return ok && using <= i
+}
+
 // DeclarationOf finds the nearest declaration, before token i and in its function, of the name at i.
 func (f *File) DeclarationOf(i int) (Declaration, bool) {
 	function := f.Function(i)
 	if function < 0 {
 		return Declaration{}, false
 	}
-	for at := i - 1; at >= max(f.Block(function).Head.First, i-4*longestStatement); at-- {
-		if f.Text(at) == f.Text(i) {
-			if d, ok := f.Declaration(at); ok && d.Local.Contains(i) {
-				return d, true
-			}
+	const mostUsesBetween = 256
+	uses, first := f.placesOf(f.Text(i)), f.Block(function).Head.First
+	own, _ := slices.BinarySearch(uses, i)
+	for n := own - 1; n >= max(0, own-mostUsesBetween) && uses[n] >= first; n-- {
+		if d, ok := f.Declaration(uses[n]); ok && d.Local.Contains(i) {
+			return d, true
 		}
 	}
 	return Declaration{}, false

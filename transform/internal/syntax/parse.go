@@ -19,12 +19,30 @@ import (
 // File answers questions about one tokenized file. It is for one goroutine.
 type File struct {
 	*token.File
-	blocks  map[int]Block
-	globals map[string][]Declaration
+	blocks       map[int]Block
+	globals      map[string][]Declaration
+	declarations map[int]*Declaration // nil for a name that was parsed and declares nothing
+	places       map[string][]int
+	functions    map[int]int // by bracket
+	crowded      map[int]bool
+	overlong     token.Range // a part of the last statement that was found too long
+	usings       map[string]int
+	recent       *snippet // neighbouring questions are often about one statement
 }
 
 // New wraps a tokenized file; nothing is parsed yet.
-func New(tokens *token.File) *File { return &File{tokens, map[int]Block{}, map[string][]Declaration{}} }
+func New(tokens *token.File) *File {
+	return &File{
+		File: tokens, blocks: map[int]Block{}, functions: map[int]int{}, globals: map[string][]Declaration{},
+		declarations: map[int]*Declaration{}, places: map[string][]int{}, crowded: map[int]bool{}, overlong: nothing,
+	}
+}
+
+// Release frees f's memory early; f must not be used afterwards.
+func (f *File) Release() {
+	f.remember(nil)
+	f.File.Release()
+}
 
 // longestStatement bounds the tokens that one question looks at, which keeps a file linear.
 const longestStatement = 1500
@@ -35,8 +53,17 @@ var parsers = sync.Pool{New: func() any {
 	return parser
 }}
 
-// snippet is a parsed run of tokens.
+// excerpt says which tokens to parse.
+type excerpt struct {
+	prefix, suffix string
+	token.Range
+	brace int // the innermost one that is not emptied, or -1
+}
+
+// snippet is a parsed excerpt.
 type snippet struct {
+	excerpt excerpt
+	tree    *sitter.Tree // nil if the excerpt is too long
 	root    *sitter.Node
 	tokens  []int    // those that the text has
 	offsets []uint32 // where each starts in it
@@ -45,15 +72,56 @@ type snippet struct {
 // parse hands the tokens of r, between prefix and suffix, to ask. Braces that do not hold
 // the token focus are emptied. Nodes are valid only during the call.
 func (f *File) parse(prefix string, r token.Range, suffix string, focus int, ask func(snippet)) {
-	var s snippet
-	text := []byte(prefix)
-	for i := r.First; i <= r.Last; i++ {
-		if last := f.foreignUntil(i, r); last >= i {
+	wanted := excerpt{prefix, suffix, r, -1}
+	for open := f.Outer(focus); open >= r.First; open = f.Outer(open) {
+		if f.isCrowded(open) {
+			return
+		}
+		if wanted.brace < 0 && f.Is(open, "{") {
+			wanted.brace = open
+		}
+	}
+	s := f.recent
+	if s != nil && s.excerpt == wanted {
+		f.recent = nil // taken out, since ask may parse too
+	} else {
+		s = f.parseExcerpt(wanted)
+	}
+	if s.tree != nil {
+		ask(*s)
+	}
+	f.remember(s)
+}
+
+// isCrowded reports whether a bracket holds too much to parse, even with its inner braces emptied.
+func (f *File) isCrowded(open int) bool {
+	if f.Partner(open)-open <= longestStatement {
+		return false
+	}
+	crowded, known := f.crowded[open]
+	if !known {
+		count := 0
+		for i := open + 1; i < f.Partner(open) && count <= longestStatement; i++ {
+			if count++; f.Is(i, "{") {
+				i = max(i, f.Partner(i)-1)
+			}
+		}
+		crowded = count > longestStatement
+		f.crowded[open] = crowded
+	}
+	return crowded
+}
+
+func (f *File) parseExcerpt(e excerpt) *snippet {
+	s := &snippet{excerpt: e}
+	text := []byte(e.prefix)
+	for i := e.First; i <= e.Last; i++ {
+		if last := f.foreignUntil(i, e.Range); last >= i {
 			i = last
 			continue
 		}
 		if len(s.tokens) == longestStatement {
-			return
+			return s
 		}
 		s.tokens, s.offsets = append(s.tokens, i), append(s.offsets, uint32(len(text)))
 		if f.Kind(i) == token.String {
@@ -61,20 +129,24 @@ func (f *File) parse(prefix string, r token.Range, suffix string, focus int, ask
 		} else {
 			text = append(append(text, f.Text(i)...), ' ')
 		}
-		if end := f.Partner(i); end > i && f.Is(i, "{") && (focus < i || focus > end) {
+		if end := f.Partner(i); end > i && f.Is(i, "{") && (e.brace < i || e.brace > end) {
 			i = end - 1
 		}
 	}
 	parser := parsers.Get().(*sitter.Parser)
 	defer parsers.Put(parser)
 	// A context that can be cancelled would poison the parser for its next use.
-	tree, err := parser.ParseCtx(context.Background(), nil, append(text, suffix...))
-	if err != nil {
-		return
+	if tree, err := parser.ParseCtx(context.Background(), nil, append(text, e.suffix...)); err == nil {
+		s.tree, s.root = tree, tree.RootNode()
 	}
-	defer tree.Close() // the collector cannot see C memory
-	s.root = tree.RootNode()
-	ask(s)
+	return s
+}
+
+func (f *File) remember(s *snippet) {
+	if f.recent != nil && f.recent.tree != nil {
+		f.recent.tree.Close() // the collector cannot see C memory
+	}
+	f.recent = s
 }
 
 // foreignUntil returns the last token of what starts at i and is not plain C++, or -1.
@@ -143,6 +215,9 @@ func (f *File) parseAround(i int, ask func(s snippet, leaf *sitter.Node)) {
 		prefix, suffix = "void f(){", ";}"
 	case Class:
 		prefix, suffix = "struct S{", ";};"
+	}
+	if launch, ok := f.launchAround(i, statement); ok {
+		prefix, statement, suffix = "int x = f(", launch.Configuration(), ");"
 	}
 	f.parse(prefix, statement, suffix, i, func(s snippet) {
 		if leaf := s.leaf(i); leaf != nil {

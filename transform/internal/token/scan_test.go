@@ -1,0 +1,56 @@
+package token_test
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/hipshift/hipshift/transform/internal/source"
+	"github.com/hipshift/hipshift/transform/internal/token"
+)
+
+func scan(t *testing.T, text string) *token.File {
+	t.Helper()
+	f, err := token.Scan(&source.File{Text: text})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return f
+}
+
+func TestTokens(t *testing.T) {
+	for text, want := range map[string]string{
+		"a<<<b>>>c->d<<=1":               "a|<<<|b|>>>|c|->|d|<<=|1",
+		"1'000 0x1p-3 1.e+2f a+.5":       "1'000|0x1p-3|1.e+2f|a|+|.5",
+		`"a\"//" '"' L'\\' u8"b"c`:       `"a\"//"|'"'|L'\\'|u8"b"|c`,
+		"R\"x()\"\n)x\" b":               "R\"x()\"\n)x\"|b",
+		"a // b \\\r\n c\rd /*/ e */ f":  "a|d|f",
+		"cuda\\\r\nFree":                 "cudaFree",
+		"don't\nb'c'":                    "don|'|t|b|'c'",
+		"\xef\xbb\xbf\f#include <a//b>c": "#|include|<a//b>|c|",
+		"#define A /*\n*/ <b> \\ \nc\nd": "#|define|A|<|b|>|c||d",
+		"// \x95\\\na":                   "a",
+	} {
+		f := scan(t, text)
+		if got := strings.Join(f.Texts(token.Range{Last: f.Len() - 1}), "|"); got != want {
+			t.Errorf("%q gives %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestEachBranchStartsFromTheSameBrackets(t *testing.T) {
+	f := scan(t, "{\n#if A\nif (a) {\n#else\nif (b) {\n#endif\n#define B {\n( } } x")
+	if last := f.Len() - 1; f.Partner(0) != last-1 || f.Outer(last) != -1 {
+		t.Errorf("the first brace closes at token %d of %d", f.Partner(0), f.Len())
+	}
+}
+
+func TestNestingLimit(t *testing.T) {
+	for opener, limited := range map[string]bool{"(": true, "{": true, "#ifdef A\n": true, "#iffy\n": false, "{(}": false} {
+		scan(t, strings.Repeat(opener, token.MaxNesting))
+		_, err := token.Scan(&source.File{Text: strings.Repeat(opener, token.MaxNesting+1)})
+		if errors.As(err, new(*token.NestingError)) != limited {
+			t.Errorf("one more %q gives %v", opener, err)
+		}
+	}
+}
