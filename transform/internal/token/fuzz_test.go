@@ -16,7 +16,7 @@ func FuzzScan(f *testing.F) {
 		"\xef\xbb\xbf#include <a.h>\r\nk<<<(a[1]), {2}>>>(x); // c \\\n d\n",
 		"#define F(a) a##b \\\r #a\r#if __has_include(\"x\")\r{\r#else\r{\r#endif\r}",
 		"u8R\"x(a)\")x\" L'\\'' 1'000e+3 cuda\\\nFree \"open\n' /* hipshift: off */ /*",
-		"#error don't ( \n#pragma once\n#\n) ] ( [ } // \x83\\\nx",
+		"#error don't ( \n#pragma once\n#\n) ] ( [ } // \x83\\\nx\u00a0µ\xc2",
 	} {
 		f.Add(seed)
 	}
@@ -45,7 +45,7 @@ func checkSpans(t *testing.T, f *token.File) {
 		} else if empty := span.Start == span.End; span.Start < end || span.End < span.Start || empty != (f.Kind(i) == token.DirectiveEnd) {
 			t.Fatalf("token %d is at %v, after one that ends at %d", i, span, end)
 		}
-		gap := strings.TrimLeftFunc(f.Source.Text[end:span.Start], func(r rune) bool { return r <= ' ' || r == '\\' })
+		gap := strings.TrimLeftFunc(f.Source.Text[end:span.Start], func(r rune) bool { return r <= ' ' || r == '\u00a0' || r == '\\' })
 		if gap != "" && !strings.HasPrefix(gap, "//") && !strings.HasPrefix(gap, "/*") {
 			t.Fatalf("%q was skipped, and is no comment", gap)
 		}

@@ -63,9 +63,13 @@ func (f *File) Release() {
 	recycled.Put(f)
 }
 
+// noBreakSpace comes with code that is pasted from a web page. Clang takes it for a space.
+const noBreakSpace = "\u00a0"
+
+// isWordByte leaves out the first byte of noBreakSpace, so that only that byte needs a second look.
 var isWordByte = func() (table [256]bool) {
 	for c := range table {
-		table[c] = c == '_' || c == '$' || c >= 0x80 || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+		table[c] = c == '_' || c == '$' || c >= 0x80 && byte(c) != noBreakSpace[0] || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
 	}
 	return table
 }()
@@ -94,6 +98,12 @@ func (s *scanner) step() {
 		s.emit(Number, s.numberEnd())
 	case isWordByte[c]:
 		s.scanWord()
+	case c == noBreakSpace[0]:
+		if strings.HasPrefix(s.text[s.at:], noBreakSpace) {
+			s.at += len(noBreakSpace)
+		} else {
+			s.scanWord()
+		}
 	case c == '/' && s.peek(s.at+1) == '/':
 		s.skipComment(s.lineCommentEnd())
 	case c == '/' && s.peek(s.at+1) == '*':
@@ -140,6 +150,10 @@ func (s *scanner) scanWord() {
 	for {
 		for end < len(s.text) && isWordByte[s.text[end]] {
 			end++
+		}
+		if s.peek(end) == noBreakSpace[0] && s.peek(end+1) != noBreakSpace[1] {
+			end++
+			continue
 		}
 		next := s.spliceEnd(end)
 		if next == end || s.text[end+1] == ' ' || s.text[end+1] == '\t' || !isWordByte[s.peek(next)] {

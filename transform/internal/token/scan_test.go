@@ -26,6 +26,7 @@ func TestTokens(t *testing.T) {
 		"R\"x()\"\n)x\" b":               "R\"x()\"\n)x\"|b",
 		"a // b \\\r\n c\rd /*/ e */ f":  "a|d|f",
 		"cuda\\\r\nFree":                 "cudaFree",
+		"\u00a0a\u00a0µs_µ":              "a|µs_µ",
 		"don't\nb'c'":                    "don|'|t|b|'c'",
 		"\xef\xbb\xbf\f#include <a//b>c": "#|include|<a//b>|c|",
 		"#define A /*\n*/ <b> \\ \nc\nd": "#|define|A|<|b|>|c||d",
