@@ -90,9 +90,10 @@ func validateCall(pattern, template string) error {
 func isBalanced(template string) bool {
 	depth := 0
 	for _, r := range template {
-		if r == '(' {
+		switch r {
+		case '(':
 			depth++
-		} else if r == ')' {
+		case ')':
 			if depth--; depth < 0 {
 				return false
 			}

@@ -26,7 +26,7 @@ func TestBadRuleFilesGiveTheirLine(t *testing.T) {
 		{"[names]\na = { hip = \"b\" }\nc = { hipp = \"d\" }\n", `own.toml:3: unknown key "hipp"; did you mean hip?`},
 		{"[names]\na = {}\na = {}\n", "own.toml:3: "},
 		{"[names]\na = \"b\"\n", "own.toml:2: "},
-		{"[names]\na = { kind = \"funtion\" }\n", `own.toml:2: unknown kind "funtion"`},
+		{"[names]\na = { kind = \"routine\" }\n", `own.toml:2: unknown kind "routine"`},
 		{"[names]\na = { since = \"six\" }\n", `own.toml:2: "six" is not a ROCm version`},
 		{"[names]\na = { since = 6 }\n", `own.toml:2: write since = "6", in quotes`},
 		{"[names.a]\nhip = \"b\"\n[names.c]\n\nremoved = true\n", `own.toml:5: "true" is not a ROCm version`},

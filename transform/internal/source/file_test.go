@@ -10,7 +10,7 @@ import (
 func TestPlace(t *testing.T) {
 	long := strings.Repeat("é", 2000)
 	for before, want := range map[string][2]int{
-		"": {1, 1}, source.ByteOrderMark + "a": {1, 2}, "a\nb\r\nc\r\td": {4, 3}, "\r\r\n\n": {4, 1}, "é日\f": {1, 4}, "\xe9\xb0 ": {1, 4}, "\n" + long: {2, 2001},
+		"": {1, 1}, source.ByteOrderMark + "a": {1, 2}, "a\nb\r\nc\r\td": {4, 3}, "\r\r\n\n": {4, 1}, "é日\f": {1, 4}, "\xe9\xb0x": {1, 4}, "\n" + long: {2, 2001},
 	} {
 		f := &source.File{Text: before + "@" + long + "\r\n"}
 		place := f.Place(source.Span{Start: len(before), End: len(before) + 1})
