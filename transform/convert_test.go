@@ -79,3 +79,11 @@ func TestContentRefusesAnInputThatChanged(t *testing.T) {
 		t.Errorf("stale edits gave\n%s", content)
 	}
 }
+
+func TestHeaderOutsideThePathsIsNamed(t *testing.T) {
+	tree := files{"src/a.cu": "#include \"../inc/u.h\"\n#include \"../inc/plain.h\"\n", "inc/u.h": "cudaError_t e;\n", "inc/plain.h": "int n;\n"}
+	_, result := convertTree(t, tree, transform.ConvertOptions{Options: transform.Options{Paths: []string{"src"}}})
+	if len(result.Findings) != 1 || result.Findings[0].Path != "inc/u.h" {
+		t.Errorf("findings: %v", result.Findings)
+	}
+}

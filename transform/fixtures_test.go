@@ -154,7 +154,7 @@ func TestFixturesCompileWithCurrentHIP(t *testing.T) {
 }
 
 func TestFixturesCompileToObjectCodeWithROCm52(t *testing.T) {
-	needLibraries := []string{"library_header_path", "math_libraries", "needless_copies", "thrust_policy", "warp_queries"}
+	needLibraries := []string{"blas_and_cub_forms", "library_header_path", "math_libraries", "needless_copies", "thrust_policy", "warp_queries"}
 	compileFixtures(t, "5.2", needLibraries, needTool(t, "hipcc", "hipcc"), "-std=c++17", "-w", "--offload-arch=gfx906", "-c", "-o", "out.o")
 }
 

@@ -89,6 +89,7 @@ func (c *conversion) mirror(copied bool) ([]*Change, error) {
 	for _, link := range c.selected.links {
 		changes = append(changes, c.linkCopy(link, converted))
 	}
+	c.reportOutsiders()
 	if headerNeeded {
 		changes = append(changes, c.generated(header))
 	}
@@ -97,6 +98,17 @@ func (c *conversion) mirror(copied bool) ([]*Change, error) {
 	}
 	return changes, c.finish(changes)
 }
+
+// reportOutsiders names the project headers that need converting too, but lie outside the given paths.
+func (c *conversion) reportOutsiders() {
+	for _, file := range c.graph.Files {
+		if !c.converts(file) && !c.matches(c.config.Exclude, file.Path) && c.judge.Port.Reads(file) && len(c.reading(file).Edits) > 0 {
+			c.addUnreadable(file.Path, errOutside, source.Warning)
+		}
+	}
+}
+
+var errOutside = errors.New("it is included and has CUDA in it, but is not among the paths to convert")
 
 func (c *conversion) plainCopy(file, target string) *Change {
 	change := c.newChange(c.tree, file, target)

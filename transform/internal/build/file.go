@@ -141,6 +141,9 @@ func (s *Summary) findDeclarations(f *syntax.File, set *rules.Set, word string, 
 			continue
 		}
 		declaration, ok := f.Declaration(i)
+		if !ok && toolkit {
+			declaration, ok = aliasByMacro(f, i)
+		}
 		if name, _ := set.Name(word); !ok || declaration.IsLocal() && f.Is(i+1, "(") && name.Kind == rules.Function {
 			continue // the latter is a call after a macro that needs no semicolon
 		}
@@ -150,6 +153,14 @@ func (s *Summary) findDeclarations(f *syntax.File, set *rules.Set, word string, 
 			TypeWords:  keep(f, declaration.Type), ValueWords: keep(f, declaration.Value),
 		})
 	}
+}
+
+// aliasByMacro takes ALIAS(cudaName, hipName), outside functions, for a declaration.
+func aliasByMacro(f *syntax.File, i int) (syntax.Declaration, bool) {
+	none := token.Range{First: 0, Last: -1}
+	ok := f.Is(i-1, "(") && f.Is(i+1, ",") && f.Is(i+3, ")") && LooksLikeHIP(f.Text(i+2)) && !LooksLikeHIP(f.Text(i)) &&
+		syntax.IsMacroCase(f.Text(i-2)) && !f.InDirective(i) && f.Function(i) < 0
+	return syntax.Declaration{Form: syntax.Alias, Local: none, Type: token.Range{First: i + 2, Last: i + 2}, Value: none}, ok
 }
 
 // keep copies a short run of tokens out of the file.
@@ -175,6 +186,9 @@ func redeclares(f *syntax.File, set *rules.Set, i int, d syntax.Declaration) boo
 	}
 	if d.Form == syntax.Prototype && !f.Is(i+1, "(") {
 		return true
+	}
+	if body := f.Partner(i+1) + 1; d.Form == syntax.Definition && name.Kind == rules.Function && f.Is(i+1, "(") && f.Is(body, "{") {
+		return f.Find(f.Inside(body), f.Text(i)) >= 0 // an overload that calls the toolkit's
 	}
 	// typedef struct CUstream_st *cudaStream_t; and cudaError_t cudaFree(void *);
 	return (d.Form == syntax.Alias || d.Form == syntax.Prototype) && slices.ContainsFunc(f.Texts(d.Type), func(word string) bool {

@@ -19,7 +19,7 @@ and hiprtc or hipModuleLoad is handed CUDA source, PTX or a cubin. This is repor
 }
 
 var rocmLibraries = [][2]string{
-	{"libcuda.", "libamdhip64.so"}, {"libcudart", "libamdhip64.so"}, {"nvcuda.dll", "amdhip64.dll"}, {"libnvrtc", "libhiprtc.so"},
+	{"libcudart", "libamdhip64.so"}, {"libcuda.", "libamdhip64.so"}, {"nvcuda.dll", "amdhip64.dll"}, {"libnvrtc", "libhiprtc.so"},
 	{"libcublasLt", "libhipblaslt.so"}, {"libcublas", "libhipblas.so"}, {"libcusparse", "libhipsparse.so"}, {"libcufft", "libhipfft.so"},
 	{"libcurand", "libhiprand.so"}, {"libcusolver", "libhipsolver.so"}, {"libcudnn", "libMIOpen.so"}, {"libnccl", "librccl.so"},
 	{"libnvidia-ml", "libamd_smi.so"}, {"libnvToolsExt", "libroctx64.so"},
@@ -58,7 +58,7 @@ func (p *Pass) describeString(i int) (message, help string) {
 		return "this names a module for NVIDIA GPUs, which HIP cannot load", "build a code object with hipcc --genco, and load that"
 	}
 	for _, pair := range rocmLibraries {
-		if strings.HasPrefix(text[strings.LastIndexByte(text, '/')+1:], pair[0]) {
+		if strings.HasPrefix(text[strings.LastIndexByte(text, '/')+1:]+".", pair[0]) {
 			return "this names a CUDA library, which a ROCm machine does not have", "load " + pair[1] + " on ROCm, and look up its own function names"
 		}
 	}

@@ -68,11 +68,11 @@ func PTXAt(f *syntax.File, i int) (Assembly, bool) {
 }
 
 var (
-	ptxOpcodes = strings.Fields(`abs activemask add addc and atom bar barrier bfe bfi bfind brev clz cnot copysign cos cp createpolicy
+	ptxOpcodes = strings.Fields(`abs activemask add addc and atom bar barrier bfe bfi bfind bmsk brev clz cnot copysign cos cp createpolicy
 		cvt cvta discard div dp2a dp4a elect ex2 fence fma fns getctarank griddepcontrol isspacep ld ldmatrix ldu lg2 lop3 mad mad24 madc
 		mapa match max mbarrier membar min mma mov movmatrix mul mul24 multimem nanosleep neg not or popc prefetch prefetchu prmt rcp red
 		redux rem rsqrt sad selp set setmaxnreg setp shf shfl shl shr sin slct sqrt st stmatrix sub subc suld sust tanh tcgen05
-		tensormap testp tex vabsdiff vabsdiff2 vabsdiff4 vadd2 vadd4 vmad vote vset2 vset4 vsub2 vsub4 wgmma wmma xor`)
+		tensormap testp tex vabsdiff vabsdiff2 vabsdiff4 vadd2 vadd4 vmad vmax2 vmax4 vmin2 vmin4 vote vset2 vset4 vsub2 vsub4 wgmma wmma xor`)
 	ptxModifiers = strings.Fields(`b8 b16 b32 b64 b128 u8 u16 u32 u64 s8 s16 s32 s64 f16 f16x2 bf16 bf16x2 f32 f64 pred sync aligned async
 		arrive global shared local cta gl gpu sys cluster proxy wait launch_dependents`)
 )
@@ -91,6 +91,9 @@ func isPTX(template string) bool {
 func checkPTX(p *Pass) {
 	for i := range p.Uses(AsmKeywords...) {
 		a, ok := PTXAt(p.File, i)
+		// In code that has only ever run on NVIDIA GPUs, any device assembly is PTX, however macros build it.
+		ok = ok || a.Open > 0 && p.Porting() && p.Shared(i) && (strings.TrimSpace(a.Template) != "" || p.Kind(a.Open+1) == token.Identifier) &&
+			!strings.Contains(a.Template, "v_") && !strings.Contains(a.Template, "s_") && p.SpaceOf(i) == syntax.Device
 		if !ok || !p.Untouched(i) {
 			continue
 		}

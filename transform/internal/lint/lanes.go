@@ -35,6 +35,21 @@ func (p *Pass) onHardwareWidth(i int) bool {
 	return (p.Untouched(i) || p.Warp == project.WarpNative) && p.InCode(i) && !p.IsOwn(i)
 }
 
+// branchesOnWidth reports whether the function around token i asks which width it runs on, and so knows of both.
+func (p *Pass) branchesOnWidth(i int) bool {
+	const reach = 500
+	for at := max(p.Function(i), i-reach, 0); at < i; at++ {
+		if p.Is(at+1, "==", "!=", ">", "<=") && p.Is(at+2, "32", "64") && NamesWarpWidth(p.Text(at)) {
+			return true
+		}
+	}
+	return false
+}
+
+func isFullMask(literal string) bool {
+	return strings.EqualFold(strings.TrimRight(literal, "uU"), "0xffffffff")
+}
+
 // width is the size of an integer, as far as words show it.
 type width uint8
 
@@ -65,7 +80,13 @@ func widthOfValue(words []string) width {
 		}
 		words = words[1:]
 	}
-	switch open := slices.Index(words, "("); {
+	switch open, shift := slices.Index(words, "("), slices.IndexFunc(words, func(word string) bool { return word == "<<" || word == ">>" }); {
+	case len(words) == 1 && (words[0] == "UINT_MAX" || words[0] == "UINT32_MAX"):
+		return narrow
+	case shift == 1 && len(words) == 3: // a shift has the type of its left side
+		return widthOfValue(words[:1])
+	case shift == 2 && open == 0 && slices.Equal(words[len(words)-3:], []string{")", "-", "1"}):
+		return widthOfValue(words[1:2])
 	case len(words) == 1:
 		digits := strings.TrimRight(words[0], "uUlL")
 		value, err := strconv.ParseUint(strings.ReplaceAll(digits, "'", ""), 0, 64)

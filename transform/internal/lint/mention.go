@@ -64,9 +64,15 @@ func (p *Pass) MeansToolkit(i int) bool {
 }
 
 // IsOwn reports whether a declaration of the project's is in scope for the identifier at i.
-func (p *Pass) IsOwn(i int) bool {
-	name := p.Text(i)
+func (p *Pass) IsOwn(i int) bool { return p.DeclaredAt(i, p.Text(i)) }
+
+// DeclaredAt reports whether a name, written at token i, would mean a declaration of the project's.
+func (p *Pass) DeclaredAt(i int, name string) bool {
 	own := p.declarationsOf(name)
+	if len(own) > 0 && own[0].IsMacro() && own[0].At != i && p.Porting() && (i < own[0].At && !p.InDirective(i) || own[0].Value.Contains(i)) {
+		// A macro reaches neither back, nor into its own body.
+		return slices.ContainsFunc(p.Inherited(name), func(d *build.Declared) bool { return d != own[0] && d.Owner == "" })
+	}
 	// Locals are sorted and nested, so only the nearest few before i can reach it.
 	const deepestShadowing = 64
 	next, _ := slices.BinarySearchFunc(own, i+1, func(d *build.Declared, at int) int { return d.At - at })

@@ -17,6 +17,7 @@ var MergedNames = &source.Rule{
 	Summary:  "Two CUDA names become one HIP name, where the code needs them to differ.",
 	Why: `HIP has one API where CUDA has a runtime and a driver API, and fewer enumerators. So two case labels can become
 the same, and two overloads, such as one for cudaError_t and one for CUresult, can become one function defined twice.
+The same goes for a name of the project that HIP has too, and for an overload of a warp intrinsic.
 
 ` + "`convert`" + ` settles the cases in which the second copy can never be needed, by keeping it for NVIDIA only.`,
 	Bad: `int column(cudaDeviceAttr a) {
@@ -55,7 +56,9 @@ func (p *Pass) Mergers(becomes func(Mention) string) (mergers []Merger) {
 		at := place{p.Outer(m.At), hip}
 		isCase := p.Is(m.At-1, "case") && p.Is(m.At+1, ":")
 		if !isCase && hip != "" {
-			at.block, at.text = p.Outer(at.block), p.signatureAround(m, hip)
+			if at.text = p.signatureAround(m, hip); p.Is(at.block, "(") {
+				at.block = p.Outer(at.block)
+			}
 		}
 		if hip == "" || at.text == "" {
 			continue
@@ -73,7 +76,10 @@ func (p *Pass) Mergers(becomes func(Mention) string) (mergers []Merger) {
 func (p *Pass) signatureAround(m Mention, hip string) string {
 	open := p.Outer(m.At)
 	end := p.Partner(open)
-	if m.Kind != rules.Type || !p.Is(open, "(") || !p.Is(end+1, "{") && !p.Is(end+2, "{") || p.Function(m.At) >= 0 {
+	if m.Kind == rules.Type && p.Is(m.At-1, "<") && p.Is(m.At+1, ">") && p.Is(m.At+2, "{", ":") && p.Is(m.At-3, "struct", "class") {
+		return p.Text(m.At-2) + "<" + hip + ">"
+	}
+	if m.Kind != rules.Type || !p.Is(open, "(") || !p.Is(end+1, "{", ":") && !p.Is(end+2, "{") || p.Function(m.At) >= 0 {
 		return ""
 	}
 	var signature strings.Builder
@@ -107,7 +113,7 @@ func checkMergedNames(p *Pass) {
 		return ""
 	})
 	for _, merger := range mergers {
-		what, help := "this function is defined twice", "keep one of the two on ROCm, or give this one another name"
+		what, help := "this is defined twice", "keep one of the two on ROCm, or give this one another name"
 		if merger.IsCase {
 			what, help = "this case label is a duplicate", "decide which of the two ROCm should have, and "+guardIt
 		}

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"maps"
 	"strings"
 
 	"github.com/hipshift/hipshift/transform/internal/project"
@@ -34,13 +35,20 @@ func checkWarpWidths(p *Pass) {
 			functions[p.Function(i)] = true
 		}
 	}
+	warpCode := maps.Clone(functions) // those that have to do with warps at all
+	for i := range p.Uses(append([]string{"__shfl", "__shfl_down", "__shfl_up", "__shfl_xor", "__ballot", "__activemask"}, MaskedIntrinsics...)...) {
+		if native && p.Shared(i) && p.Function(i) >= 0 {
+			warpCode[p.Function(i)] = true
+		}
+	}
 	if !native && len(functions) == 0 {
 		return
 	}
 	reported := map[string]bool{}
 	for i := range p.Len() {
 		switch kind := p.Kind(i); {
-		case kind == token.Number && p.countsLanes(i) && (native || functions[p.Function(i)]):
+		case kind == token.Number && native && warpCode[p.Function(i)] && p.mayCountLanes(i),
+			kind == token.Number && (native || functions[p.Function(i)]) && p.countsLanes(i) && !p.branchesOnWidth(i):
 			p.reportWidth(At(i), p.Text(i)+" here stands for a warp of 32 lanes")
 		case kind == token.Identifier && !reported[p.Text(i)] && NamesWarpWidth(p.Text(i)) && !p.Is(i, "warpSize") && p.InCode(i) &&
 			(functions[p.Function(i)] || native && p.SpaceOf(i) == syntax.Device):
@@ -50,11 +58,32 @@ func checkWarpWidths(p *Pass) {
 	}
 }
 
+// mayCountLanes reports whether the number at i, in code that works with warps, is one that fits only 32 lanes.
+func (p *Pass) mayCountLanes(i int) bool {
+	callee := p.Text(p.Outer(i) - 1)
+	shuffle := strings.HasPrefix(callee, "__shfl")
+	switch number := strings.ToLower(strings.TrimRight(p.Text(i), "uU")); {
+	case p.branchesOnWidth(i+1) || !p.Untouched(i):
+		return false
+	case number == "32": // as a shuffle's width, it says that 32 is meant
+		return !shuffle && p.Is(i-1, "%", "/", "<", "*", "=", ">=")
+	case number == "31" || number == "0x1f":
+		return shuffle || p.Is(i-1, "&", "==", "<", "<=")
+	case number == "16":
+		return shuffle && p.Is(i+1, ")") && callee != "__shfl_sync" && p.Kind(i-2) != token.Number
+	default:
+		return isFullMask(number) && p.Is(i-1, "==", "!=")
+	}
+}
+
 // countsLanes reports whether the number at i divides threads into warps of 32, or starts a reduction over one.
 func (p *Pass) countsLanes(i int) bool {
 	switch p.Text(i-1) + strings.ToLower(strings.TrimRight(p.Text(i), "uU")) {
 	case "%32", "/32", "&31", "&0x1f", ">>5":
 		operand := strings.ToLower(p.Text(i - 2))
+		if d, ok := p.DeclarationOf(i - 2); p.Kind(i-2) == token.Identifier && ok && d.Value.Len() == len("t.x") && p.Is(d.Value.First, "threadIdx") {
+			return true
+		}
 		return p.Is(i-4, "threadIdx") || operand == "tid" || operand == "tidx" || operand == "thread_id" || operand == "threadid"
 	case "=16":
 		if loop := p.Outer(i); p.Is(loop-1, "for") && p.Find(p.Inside(loop), ">>=", "/=") >= 0 {

@@ -18,7 +18,7 @@ var narrowBitFunctions = []string{"__popc", "__ffs", "__clz", "__brev"}
 
 func checkBallots(p *Pass) {
 	for i := range p.Uses("__ballot", "__ballot_sync", "__activemask", "__match_any_sync", "__match_all_sync") {
-		if !p.Is(i+1, "(") || !p.onHardwareWidth(i) {
+		if !p.Is(i+1, "(") || !p.onHardwareWidth(i) || p.branchesOnWidth(i) {
 			continue
 		}
 		switch to := p.DestinationOf(i); {
@@ -42,7 +42,7 @@ func (p *Pass) followBallot(ballot, variable int) {
 		if p.Is(at+1, "=", ">>=") {
 			return
 		}
-		if p.Is(at-1, "(") && p.Is(at-2, narrowBitFunctions...) && p.Is(at+1, ")", "&") {
+		if p.Is(at-1, "(") && p.Is(at-2, narrowBitFunctions...) && p.Is(at+1, ")", "&") && !isFullMask(p.Text(at+2)) {
 			p.reportBitFunction(at-2, ballot)
 		}
 	}

@@ -41,7 +41,13 @@ func (p *Pass) checkMask(intrinsic int, mask token.Range) {
 		return p.Report(NarrowWarpMask, mask, p.Text(intrinsic)+" gets a 32-bit mask, and HIP accepts only 64 bits",
 			"on ROCm call the form without _sync, with a width of 32; or pass a 64-bit mask, if the code suits 64 lanes").UnlessDeclared(p.Text(intrinsic))
 	}
-	if mask.Len() > 1 || p.Kind(mask.First) != token.Identifier {
+	for p.Partner(mask.First) == mask.Last && mask.Len() > 2 {
+		mask = p.Inside(mask.First)
+	}
+	for p.Is(mask.First+1, "::") && mask.Len() > 2 {
+		mask.First += 2
+	}
+	if mask.Len() > 1 || p.Kind(mask.First) != token.Identifier || widthOfValue(p.Texts(mask)) == narrow {
 		if widthOfValue(p.Texts(mask)) == narrow {
 			report()
 		}
@@ -54,15 +60,22 @@ func (p *Pass) checkMask(intrinsic int, mask token.Range) {
 		return
 	}
 	name := detach(p.Text(mask.First))
-	report().OnlyIf(func(unit *build.Unit) (in build.Set) {
-		var otherwise build.Set
-		for _, binding := range unit.Bindings(name) {
-			if widthOfDeclared(binding.Type, binding.Value) == narrow {
-				in = in.Or(binding.Sure)
-			} else {
-				otherwise = otherwise.Or(binding.Possible)
-			}
+	report().OnlyIf(func(unit *build.Unit) build.Set { return whereNarrow(unit, name, 0) })
+}
+
+// whereNarrow returns the configurations in which a unit's constant or macro surely has 32 bits.
+func whereNarrow(unit *build.Unit, name string, depth int) build.Set {
+	const longestAliasChain = 4
+	var in, otherwise build.Set
+	for _, binding := range unit.Bindings(name) {
+		switch {
+		case widthOfDeclared(binding.Type, binding.Value) == narrow:
+			in = in.Or(binding.Sure)
+		case binding.IsMacro && len(binding.Value) == 1 && depth < longestAliasChain:
+			in = in.Or(binding.Sure.And(whereNarrow(unit, binding.Value[0], depth+1)))
+		default:
+			otherwise = otherwise.Or(binding.Possible)
 		}
-		return in.Minus(otherwise)
-	})
+	}
+	return in.Minus(otherwise)
 }

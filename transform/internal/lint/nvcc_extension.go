@@ -11,7 +11,7 @@ var NVCCExtension = &source.Rule{
 	Name:     "nvcc-extension",
 	Severity: source.Error,
 	Summary:  "Code relies on something that nvcc or CUDA's types allow, and HIP's compiler rejects.",
-	Why: `- A texture or surface object is an integer in CUDA, but a pointer in HIP, so it cannot be shifted or masked.
+	Why: `- A texture object, a surface object and a CUdeviceptr are integers in CUDA but opaque pointers in HIP, and take no arithmetic.
 - An array whose length is not constant cannot have an initializer in clang.
 
 This is reported where hipshift is the converter.`,
@@ -23,7 +23,7 @@ func checkExtensions(p *Pass) {
 	if !p.Porting() {
 		return
 	}
-	for i := range p.Uses("cudaTextureObject_t", "cudaSurfaceObject_t") {
+	for i := range p.Uses("cudaTextureObject_t", "cudaSurfaceObject_t", "CUdeviceptr") {
 		p.checkHandleArithmetic(i)
 	}
 	if p.Node.Language != project.CUDASource {
@@ -40,7 +40,7 @@ func (p *Pass) checkHandleArithmetic(typeName int) {
 	const reach = 500
 	d, ok := p.Declaration(typeName + 1)
 	for i := typeName + 2; ok && p.Kind(typeName+1) == token.Identifier && i <= min(d.Local.Last, typeName+reach); i++ {
-		if p.Text(i) == p.Text(typeName+1) && p.Is(i+1, "&", "|", "^", ">>", "<<") && p.Is(i-1, "(", "=", "return", ",") {
+		if p.Text(i) == p.Text(typeName+1) && p.Is(i+1, "&", "|", "^", ">>", "<<", "+", "+=", "%") && p.Is(i-1, "(", "=", "return", ",", ";", "{") {
 			p.Report(NVCCExtension, At(i), p.Text(i)+" is a pointer in HIP, not an integer", "cast it to unsigned long long first, and the result back").Library = "runtime"
 			return
 		}

@@ -2,6 +2,7 @@ package lint
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hipshift/hipshift/transform/internal/source"
 	"github.com/hipshift/hipshift/transform/internal/token"
@@ -29,9 +30,13 @@ func checkBlockSizes(p *Pass) {
 		if p.Kind(open) == token.Identifier {
 			open++
 		}
-		// No grid has the warp width as one of its sides.
-		if p.Is(open, "(", "{") && p.Partner(open) > open+1 && p.isSizedInWarps(p.Inside(open)) {
+		if p.Is(open, "(", "{") && p.Partner(open) > open+1 && !p.isGrid(i) && p.isSizedInWarps(p.Inside(open)) {
 			p.checkBlockSize(token.Range{First: i, Last: p.Partner(open)}, p.Split(p.Inside(open)))
+		}
+	}
+	for i := range p.Uses("hipLaunchKernelGGL") {
+		if call, _ := p.Call(i); len(call.Arguments) > 2 && !p.Is(call.Arguments[2].First, "dim3") {
+			p.checkBlockSize(call.Arguments[2], call.Arguments[2:3])
 		}
 	}
 	launches, _ := p.Launches()
@@ -40,6 +45,20 @@ func checkBlockSizes(p *Pass) {
 			p.checkBlockSize(configuration[1], configuration[1:2])
 		}
 	}
+}
+
+// isGrid reports whether the dim3 at i counts blocks, by its place in a launch or by its name.
+func (p *Pass) isGrid(i int) bool {
+	name := strings.ToLower(p.Text(i + 1))
+	if p.Is(i-1, "<<<") || strings.Contains(name, "grid") || strings.HasSuffix(name, "blocks") {
+		return true
+	}
+	for use := range p.Uses(p.Text(i + 1)) {
+		if p.Is(use-1, "<<<") {
+			return true
+		}
+	}
+	return false
 }
 
 func (p *Pass) mentionsWarpWidth() bool {
@@ -64,7 +83,7 @@ func (p *Pass) checkBlockSize(at token.Range, sides []token.Range) {
 	if slices.ContainsFunc(product, NamesWarpWidth) {
 		p.Report(OversizedBlock, at, "with 64 lanes to a warp this block has more than 1,024 threads, so its launch fails",
 			"divide 1,024 by the warp width to get the number of warps").
-			OnlyIf(onWideTargets(product, func(threads int64) bool { return threads > mostThreads && threads <= 2*mostThreads }))
+			OnlyIf(onWideTargets(product, func(threads int64) bool { return threads > mostThreads }))
 	}
 }
 

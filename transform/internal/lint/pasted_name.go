@@ -32,7 +32,7 @@ func (p *Pass) IsToolkitPrefix(i int) bool {
 			return false
 		}
 	}
-	if !slices.ContainsFunc([]string{"cu", "CU", "nvrtc", "NVRTC", "nvtx", "make_cu", "__nv_"}, func(p string) bool { return strings.HasPrefix(word, p) }) {
+	if !slices.ContainsFunc([]string{"cu", "CU", "nvrtc", "NVRTC", "nvtx", "make_cu", "__nv_", "__shfl"}, func(p string) bool { return strings.HasPrefix(word, p) }) {
 		return false
 	}
 	return p.Rules.HasPrefix(word)

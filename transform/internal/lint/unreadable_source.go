@@ -10,7 +10,7 @@ var UnreadableSource = &source.Rule{
 	Name:     "unreadable-source",
 	Severity: source.Error,
 	Summary:  "A file, or a part of one, could not be read as source code.",
-	Why: `The file is binary or UTF-16, is not a regular file, cannot be opened, is past one of the limits in docs/limits.md,
+	Why: `The file is binary or UTF-16, is not a regular file, cannot be opened, lies outside what is converted, is past one of the limits in docs/limits.md,
 or has a comment, raw string or launch that is never closed. What could not be read is neither converted nor checked,
 and the other files go on.`,
 	Bad:  `/* an open comment`,

@@ -44,6 +44,7 @@ type Versions map[string]string
 var CurrentCUDA = Versions{
 	"CUDA_VERSION": "12040", "CUDART_VERSION": "12040", "__CUDA_ARCH__": "900",
 	"__CUDACC_VER_MAJOR__": "12", "__CUDACC_VER_MINOR__": "4", "CUBLAS_VERSION": "120405", "CUBLAS_VER_MAJOR": "12", "CUSPARSE_VERSION": "12301",
+	"CUFFT_VERSION": "11201", "CURAND_VERSION": "10305", "CUSOLVER_VERSION": "11601",
 }
 
 // IsVersionMacro reports whether a macro's value is an NVIDIA version.
@@ -115,6 +116,11 @@ func NeedsNVIDIA(f *syntax.File, set *rules.Set, r token.Range) bool {
 	return false
 }
 
+// WasRedirected reports whether conversion added a test of ROCm to one of some conditions.
+func WasRedirected(s *build.Summary, tests []int) bool {
+	return slices.ContainsFunc(tests, func(n int) bool { return len(s.Converted[n]) > len(s.Steps[n].Condition) })
+}
+
 func checkVersionTests(p *Pass) {
 	onROCm := Versions{"TORCH_HIP_VERSION": "700"}
 	for _, group := range VersionGroups(p.Node.Summary) {
@@ -123,9 +129,7 @@ func checkVersionTests(p *Pass) {
 		tests, _ := p.Node.Tests(group)
 		at := p.versionToken(tests)
 		switch {
-		case p.Porting() && slices.ContainsFunc(tests, func(n int) bool {
-			return slices.ContainsFunc(p.Node.Converted[n], build.IsROCmMacro) && !slices.Contains(p.Node.Converted[n], "__HIPCC__")
-		}):
+		case p.Porting() && (WasRedirected(p.Node.Summary, tests) || !slices.ContainsFunc(p.Node.ConditionIn(p.DirectivesBefore(at), true), IsVersionMacro)):
 		case len(p.Graph.Definitions(p.Text(at))) > 0 && !p.Porting(): // the project gives ROCm a value
 		case p.Porting() && (!sure || !alsoSure):
 			p.reportVersionTest(at, "it counts as 0 in this test")

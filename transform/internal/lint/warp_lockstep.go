@@ -3,6 +3,7 @@ package lint
 import (
 	"github.com/hipshift/hipshift/transform/internal/source"
 	"github.com/hipshift/hipshift/transform/internal/syntax"
+	"github.com/hipshift/hipshift/transform/internal/token"
 )
 
 // WarpLockstep is a rule.
@@ -34,7 +35,7 @@ func checkLockstep(p *Pass) {
 	if !p.Porting() {
 		return
 	}
-	for i := range p.Uses("atomicCAS", "atomicExch") {
+	for i := range p.Uses("atomicCAS", "atomicExch", "atomicOr") {
 		if p.Shared(i) && p.spinsOn(i) {
 			p.Report(WarpLockstep, At(i), "this spin lock hangs if its holder is in the same wavefront, which is two warps on a 64-lane GPU",
 				"do the locked work inside the loop, in the branch that got the lock")
@@ -56,20 +57,27 @@ func checkLockstep(p *Pass) {
 	}
 }
 
-// spinsOn reports whether the atomic at i is the test of a loop that waits for a lock.
+// spinsOn reports whether the atomic at i takes a lock in a loop that does nothing but wait for it.
 func (p *Pass) spinsOn(i int) bool {
-	open := p.Outer(i)
-	for p.Is(open, "(") && !p.Is(open-1, "while") {
-		open = p.Outer(open)
-	}
-	if !p.Is(open, "(") || p.SpaceOf(i) == syntax.Host {
-		return false
-	}
-	// A lock is taken by storing a constant; a lock-free update stores what it computed.
 	call, ok := p.Call(i)
-	if !ok || len(call.Arguments) < 2 {
+	if !ok || len(call.Arguments) < 2 || p.SpaceOf(i) == syntax.Host {
 		return false
 	}
+	// A lock is taken with a constant; a lock-free update stores what it computed.
 	stored := call.Arguments[len(call.Arguments)-1]
-	return stored.Len() == 1 && (p.Is(stored.First, "1", "1u", "1U", "true") || syntax.IsMacroCase(p.Text(stored.First)))
+	constant := p.Kind(stored.Last) == token.Number && stored.Len() <= len("-1") || stored.Len() == 1 && (p.Is(stored.First, "true") || syntax.IsMacroCase(p.Text(stored.First)))
+	for open := p.Outer(i); open >= 0 && open != p.Function(i); open = p.Outer(open) {
+		end := p.Partner(open)
+		switch {
+		case p.Is(open, "(") && p.Is(open-1, "while"):
+			empty := p.Is(end+1, ";") && !p.Is(open-2, "}") || p.Is(end+1, "{") && p.Is(end+2, "}")
+			return constant || empty && p.Is(i, "atomicCAS") && p.Is(call.Arguments[1].First, "0")
+		case p.Is(open, "{") && (p.Is(open-1, "do") || p.Is(p.Partner(open-1)-1, "while")):
+			// The safe form does its work, and unlocks, inside the loop.
+			const longestWait = 20
+			return constant && p.Is(i, "atomicCAS") && p.Inside(open).Len()-(call.Close-i) <= longestWait &&
+				p.Find(p.Inside(open), "atomicExch", "++", "+=") < 0
+		}
+	}
+	return false
 }

@@ -47,7 +47,7 @@ func (e *editor) rewriteCall(i int, call syntax.Call, rewrite rules.Call) {
 		e.replace(lint.At(i), callee)
 		for n, argument := range call.Arguments {
 			if !e.isNeedlessCast(argument, gaps[2*n], gaps[2*n+1]) {
-				e.wrap(argument, gaps[2*n], gaps[2*n+1])
+				e.wrapArgument(argument, gaps[2*n], gaps[2*n+1])
 			}
 		}
 		return
@@ -58,6 +58,16 @@ func (e *editor) rewriteCall(i int, call syntax.Call, rewrite rules.Call) {
 	}
 	e.claimed[i] = true
 	e.compose(token.Range{First: i, Last: call.Close}, rewrite.Text, parts)
+}
+
+// wrapArgument keeps clear of an #if that chooses the argument.
+func (e *editor) wrapArgument(argument token.Range, before, after string) {
+	if e.Kind(argument.First) == token.DirectiveStart || e.Kind(argument.Last) == token.DirectiveEnd {
+		e.insert(e.Span(argument.First-1).End, before)
+		e.insert(e.Span(argument.Last+1).Start, after)
+	} else {
+		e.wrap(argument, before, after)
+	}
 }
 
 // isNeedlessCast reports whether some text casts an argument to an untyped pointer that is one already.

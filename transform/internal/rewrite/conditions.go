@@ -1,9 +1,9 @@
 package rewrite
 
 import (
-	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/hipshift/hipshift/rules"
 	"github.com/hipshift/hipshift/transform/internal/build"
@@ -17,9 +17,10 @@ import (
 const (
 	platformMacro = "__HIP_PLATFORM_AMD__"
 	archMacro     = "__CUDA_ARCH__"
-	// equivalentArch is the newest NVIDIA generation whose plain C++ features, up to bfloat16, AMD GPUs have.
-	equivalentArch = "800"
 )
+
+// equivalentArchs are the NVIDIA generations whose plain C++ features, up to bfloat16, AMD GPUs have; newest first.
+var equivalentArchs = []string{"800", "750", "700", "600", "520", "350", "200"}
 
 // conditionEdits converts the tests of NVIDIA's macros. It needs no other file,
 // since its result decides which files a build reads. The edits are sorted.
@@ -36,7 +37,7 @@ func conditionEdits(f *syntax.File, s *build.Summary, set *rules.Set, minimal bo
 					continue
 				}
 				name, _ := set.Name(f.Text(i))
-				if f.Is(i, "__NVCC__") && standsForGPUCompiler(f, set, s.Guarded(f.File, n)) {
+				if f.Is(i, "__NVCC__") && standsForGPUCompiler(f, s, set, n) {
 					name.HIP = "__HIPCC__"
 				}
 				if name.HIP != "" && (name.Kind == rules.Guard || name.Kind == rules.VersionMacro && !compares) {
@@ -67,8 +68,16 @@ func isBesideROCmGroup(f *syntax.File, s *build.Summary, group int) bool {
 }
 
 // standsForGPUCompiler reports whether a test of __NVCC__ guards ordinary CUDA, not something of nvcc's own.
-func standsForGPUCompiler(f *syntax.File, set *rules.Set, guarded token.Range) bool {
-	return f.Find(guarded, builtIns...) >= 0 && !lint.NeedsNVIDIA(f, set, guarded)
+func standsForGPUCompiler(f *syntax.File, s *build.Summary, set *rules.Set, step int) bool {
+	group := s.Guarded(f.File, step)
+	for n := int(s.Steps[step].Next); n < len(s.Steps) && s.Steps[n].Op != preproc.Endif; n = int(s.Steps[n].Next) {
+		group.Last = s.Guarded(f.File, n).Last
+	}
+	return !lint.NeedsNVIDIA(f, set, group) && slices.ContainsFunc(f.Texts(group), func(word string) bool {
+		name, _ := set.Name(word)
+		header, _ := set.Header(strings.Trim(word, `<>"`))
+		return slices.Contains(builtIns, word) || name.HIP != "" && name.HIP != word && name.Kind != rules.VersionMacro || header.HIP != ""
+	})
 }
 
 // comparesVersion reports whether a condition uses the value of a version macro, not only its presence.
@@ -80,8 +89,7 @@ func comparesVersion(condition []string) bool {
 // testsToolkitAge reports whether a group asks for a version or a feature of CUDA, and not for a platform.
 func testsToolkitAge(s *build.Summary, set *rules.Set, step int) bool {
 	tests, _ := s.Tests(step)
-	settled := slices.ContainsFunc(tests, func(n int) bool { return len(s.Converted[n]) > len(s.Steps[n].Condition) })
-	return !settled && !s.MentionsROCm(step) && slices.ContainsFunc(tests, func(n int) bool {
+	return !lint.WasRedirected(s, tests) && !s.MentionsROCm(step) && slices.ContainsFunc(tests, func(n int) bool {
 		return slices.ContainsFunc(s.ConditionIn(n, true), func(word string) bool {
 			name, known := set.Name(word)
 			return known && name.Kind != rules.Guard
@@ -93,10 +101,18 @@ func testsToolkitAge(s *build.Summary, set *rules.Set, step int) bool {
 // The conditions stay in place, and keep their meaning on NVIDIA.
 func takeCurrentBranch(f *syntax.File, s *build.Summary, set *rules.Set, group int) (edits []source.Edit) {
 	device, host := maps.Clone(lint.CurrentCUDA), maps.Clone(lint.CurrentCUDA)
-	device[archMacro], host[archMacro] = equivalentArch, ""
-	wanted, sure := device.Pick(s, group, false)
-	taken, alsoSure := lint.Versions{}.Pick(s, group, false)
-	if !sure || !alsoSure || wanted == taken || wanted >= 0 && lint.NeedsNVIDIA(f, set, s.Guarded(f.File, wanted)) {
+	host[archMacro] = ""
+	taken, sure := lint.Versions{}.Pick(s, group, false)
+	wanted, converts := taken, false
+	for _, arch := range equivalentArchs {
+		if device[archMacro] = arch; sure {
+			wanted, sure = device.Pick(s, group, false)
+			if converts = wanted < 0 || !lint.NeedsNVIDIA(f, set, s.Guarded(f.File, wanted)); converts {
+				break
+			}
+		}
+	}
+	if !sure || !converts || wanted == taken {
 		return nil
 	}
 	tests, _ := s.Tests(group)
@@ -134,9 +150,11 @@ func takeCurrentBranch(f *syntax.File, s *build.Summary, set *rules.Set, group i
 
 func (e *editor) convertConditions() {
 	for _, edit := range conditionEdits(e.File, e.Node.Summary, e.Rules, e.Minimal) {
-		i := e.IndexAt(edit.Start)
+		i, inserted := e.IndexAt(edit.Start), edit.Start == edit.End
+		if edit.Text == ")" {
+			i = e.IndexAt(edit.Start - 1)
+		}
 		directive, _ := e.DirectiveOf(i)
-		inserted := edit.Start == edit.End
 		if !e.free(directive.First) || edit.Text == "" {
 			continue
 		}
@@ -146,7 +164,7 @@ func (e *editor) convertConditions() {
 			e.count("runtime", 0)
 		} else if edit.Text != ")" {
 			e.Report(lint.CUDAVersionTest, directive.Operands(),
-				fmt.Sprintf("this tests an NVIDIA version, so ROCm was sent the way of CUDA 12 on compute capability %s.0", equivalentArch[:1]),
+				"this tests an NVIDIA version, so ROCm was sent to the newest branch that converts, up to CUDA 12 and compute capability 8.0",
 				"check that this branch suits AMD GPUs").Branch = e.Node.Steps[e.Node.Steps[e.DirectivesBefore(i)].Group].In
 		}
 	}

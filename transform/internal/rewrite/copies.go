@@ -36,7 +36,7 @@ func (e *editor) guardNeedlessCopies() {
 			same = e.shape(e.caseBody(merger.Earlier.At)) == e.shape(e.caseBody(merger.Later.At))
 		}
 		// Under different conditions, the earlier copy may be missing.
-		if ok && same && e.Node.BranchAt(e.File.File, merger.Earlier.At) == e.Node.BranchAt(e.File.File, merger.Later.At) {
+		if ok && same && !e.Is(later.First, "template") && e.Node.BranchAt(e.File.File, merger.Earlier.At) == e.Node.BranchAt(e.File.File, merger.Later.At) {
 			e.keepForNVIDIA(later)
 		}
 	}

@@ -1,7 +1,10 @@
 package rewrite
 
 import (
+	"slices"
+
 	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/build"
 	"github.com/hipshift/hipshift/transform/internal/compat"
 	"github.com/hipshift/hipshift/transform/internal/lint"
 	"github.com/hipshift/hipshift/transform/internal/syntax"
@@ -30,6 +33,9 @@ func (e *editor) callHelpers() {
 			for i := range e.Uses(word) {
 				if e.mine(i) && e.mayCall(i, helper) {
 					e.useHelper(i, helper.Name, "device")
+				} else if helper.Warp && e.free(i) && e.Shared(i) && e.Is(i+1, "(") && e.isOverloaded(i) {
+					e.Report(lint.MergedNames, lint.At(i), "the project overloads "+word+", so its calls are left on the hardware's warp width",
+						"give the overload another name, and convert again").Cause = word
 				}
 			}
 		}
@@ -42,6 +48,13 @@ func (e *editor) callHelpers() {
 			e.useHelper(m.At, helper, m.Library)
 		}
 	}
+}
+
+// isOverloaded reports whether the name at i is that of a global function of the project's.
+func (e *editor) isOverloaded(i int) bool {
+	return !e.IsMember(i) && e.Qualifier(i) == "" && slices.ContainsFunc(e.Inherited(e.Text(i)), func(d *build.Declared) bool {
+		return d.Owner == "" && !d.IsMacro()
+	})
 }
 
 func (e *editor) mayCall(i int, helper compat.Helper) bool {

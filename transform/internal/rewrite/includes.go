@@ -29,11 +29,26 @@ func (e *editor) convertIncludes() {
 			e.convertInclude(edge, i, earlier)
 		}
 	}
+	e.convertComputedIncludes()
 	for i := range e.Uses("__has_include") {
 		if operand := e.Text(i + 2); len(operand) > 2 && strings.ContainsAny(operand[:1], `<"`) && e.free(i) && !e.Node.MentionsROCm(e.DirectivesBefore(i)) {
 			if header, ok := e.header(project.ParseInclude(operand).Name); ok && header.HIP != "" {
 				e.replacePath(i+2, header.HIP)
 			}
+		}
+	}
+}
+
+// convertComputedIncludes converts `#define HEADER <cuda_fp16.h>`.
+func (e *editor) convertComputedIncludes() {
+	for n, step := range e.Node.Steps {
+		if step.Op != preproc.Define || !strings.HasSuffix(step.Macro.Text, ">") {
+			continue
+		}
+		body, _ := e.MacroBody(e.Directives[n])
+		if header, ok := e.header(strings.Trim(step.Macro.Text, " \t<>")); ok && header.HIP != "" && e.Is(body.First, "<") && e.free(body.First) {
+			e.replace(body, "<"+header.HIP+">")
+			e.count(header.Library, header.Since)
 		}
 	}
 }

@@ -51,10 +51,19 @@ func (e *editor) rename(m lint.Mention) {
 			return
 		}
 	}
+	e.reportCollision(m)
 	e.replace(at, hip)
 	e.count(m.Library, m.Since)
 	if m.Typedef {
 		e.dropTag(m.At)
+	}
+}
+
+// reportCollision speaks up if the project already uses the HIP name for something of its own.
+// In a ROCm branch, that is a stand-in for an old release.
+func (e *editor) reportCollision(m lint.Mention) {
+	if e.sharedNames[m.HIP] && e.DeclaredAt(m.At, m.HIP) {
+		e.Report(lint.MergedNames, lint.At(m.At), m.Key+" becomes "+m.HIP+", which the project declares itself", "rename the project's "+m.HIP).Cause = m.HIP
 	}
 }
 

@@ -5,7 +5,10 @@ import (
 	"strings"
 
 	"github.com/hipshift/hipshift/transform/internal/compat"
+	"github.com/hipshift/hipshift/transform/internal/lint"
+	"github.com/hipshift/hipshift/transform/internal/source"
 	"github.com/hipshift/hipshift/transform/internal/syntax"
+	"github.com/hipshift/hipshift/transform/internal/token"
 )
 
 // isVectorType reports whether a word is float2, uchar4 or one of their kin.
@@ -25,6 +28,7 @@ func isVectorOrComplex(word string) bool {
 func (e *editor) preferOwnOperators() {
 	for i := range e.Uses("operator") {
 		open := i + 2
+		e.reportScalarOperator(i)
 		if e.Minimal || !e.Is(open, "(") || !e.Is(i+1, "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "*", "/", "-", "~", "++", "--") {
 			continue
 		}
@@ -34,16 +38,53 @@ func (e *editor) preferOwnOperators() {
 			e.Qualifier(i) != "" || e.Is(statement.First, "template", compat.Preferred().Name) || e.Is(i+1, "-") && len(parameters) > 1 {
 			continue
 		}
-		// HIP's other operators are templates, which lose to a plain function anyway.
+		// HIP's other operators are templates, which lose a tie to a plain function.
 		isVector := func(n int) bool {
 			return slices.ContainsFunc(e.typeWords(parameters[n].First, parameters[n].Last), e.namesVector)
 		}
 		if isVector(0) && isVector(len(parameters)-1) {
-			e.need(i, compat.Preferred())
-			e.insert(e.Span(statement.First).Start, compat.Preferred().Name+" ")
-			e.count("device", 0)
+			e.prefer(i, statement)
 		}
 	}
+}
+
+// reportScalarOperator warns of an operator with a scalar that HIP's would not equal. HIP's is a template
+// for any scalar, so it wins whenever the argument needs a conversion, as 0.5 does for a float.
+func (e *editor) reportScalarOperator(i int) {
+	call, ok := e.Call(i + 1)
+	if !ok || len(call.Arguments) != 2 || !e.free(i) || !e.Shared(i) || !e.Is(i+1, "+", "-", "*", "/", "+=", "-=", "*=", "/=") {
+		return
+	}
+	words := e.typeWords(call.Open, call.Close)
+	vector, scalar := slices.IndexFunc(words, e.namesVector), slices.IndexFunc(words, func(word string) bool { return word == "float" || word == "double" })
+	if vector < 0 || scalar < 0 {
+		return
+	}
+	name := strings.ToLower(words[vector])
+	integers := isVectorType(name) && !strings.HasPrefix(name, "float") && !strings.HasPrefix(name, "double")
+	if integers || strings.Contains(name, "complex") && e.Is(i+1, "+", "-", "+=", "-=") {
+		e.Report(lint.CallSignature, lint.At(i), "where the scalar is not exactly a "+words[scalar]+", HIP's own operator on "+words[vector]+" is called instead, and computes something else",
+			"make the scalar's type a template parameter, or cast it in each call").Severity = source.Warning
+	}
+}
+
+// preferOwnAtomics does the same for the atomics that programs write for themselves, and HIP has.
+func (e *editor) preferOwnAtomics() {
+	for i := range e.Uses("atomicAdd", "atomicSub", "atomicMin", "atomicMax", "atomicExch", "atomicCAS") {
+		if e.Minimal || !e.Is(i+1, "(") || !e.Is(i-1, "float", "double", "long") || !e.free(i) || !e.Shared(i) || e.Outer(i) >= 0 || e.InDirective(i) ||
+			!e.view.coverage[e.Node.BranchAt(e.File.File, i)].Possible.Meets(e.Matrix.ROCm) {
+			continue
+		}
+		if statement, ok := e.Statement(i); ok && !e.Is(statement.First, "template", "extern", compat.Preferred().Name) {
+			e.prefer(i, statement)
+		}
+	}
+}
+
+func (e *editor) prefer(i int, declaration token.Range) {
+	e.need(i, compat.Preferred())
+	e.insert(e.Span(declaration.First).Start, compat.Preferred().Name+" ")
+	e.count("device", 0)
 }
 
 func (e *editor) typeWords(first, last int) (words []string) {

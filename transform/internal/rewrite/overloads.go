@@ -14,7 +14,7 @@ func (e *editor) supplyOverloads() {
 	if e.Minimal || !e.underNVCC[e.Node.ID] || e.hasGeneratedHeader() {
 		return
 	}
-	for i := range e.Uses("min", "max", "rsqrt", "rsqrtf", "atomicAdd") {
+	for i := range e.Uses("min", "max", "rsqrt", "rsqrtf", "atomicAdd", "atomicCAS", "__ldg") {
 		if !e.Is(i+1, "(") || !e.free(i) || !e.Shared(i) || !e.InCode(i) || e.IsMember(i) || e.Qualifier(i) != "" && e.Qualifier(i) != "::" ||
 			e.Kind(i-1) == token.Identifier && !token.IsKeyword(e.Text(i-1)) {
 			continue
@@ -36,6 +36,10 @@ func (e *editor) mayLackOverload(i int) bool {
 	switch e.Text(i) {
 	case "rsqrt", "rsqrtf":
 		return !onDevice
+	case "atomicCAS":
+		return e.Has("short", "uint16_t", "ushort")
+	case "__ldg":
+		return e.includes("cuda_bf16.h")
 	case "atomicAdd":
 		pointer := i + 2
 		if e.Is(pointer, "&") {

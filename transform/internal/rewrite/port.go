@@ -10,6 +10,7 @@ import (
 	"github.com/hipshift/hipshift/transform/internal/parallel"
 	"github.com/hipshift/hipshift/transform/internal/preproc"
 	"github.com/hipshift/hipshift/transform/internal/project"
+	"github.com/hipshift/hipshift/transform/internal/syntax"
 )
 
 // Port is what the conversion of one file needs to know of the others.
@@ -18,14 +19,17 @@ type Port struct {
 	// Roots reach every file that is converted.
 	Roots []build.Root
 
-	model     *build.Model
-	coverage  [][]build.Activity   // by file and branch: where any root reads it
-	cutShort  map[*build.File]bool // a limit ended a walk of it
-	declared  map[string][]inheritable
-	ownGroups []bool   // by file: its cooperative groups come from the generated header
-	underNVCC []bool   // by file: it is CUDA code that nvcc reads, after its implicit headers
-	including sync.Map // names of headers to the files that include one, by file
-	usesCUDA  []bool   // by file: it or something that it includes does
+	model       *build.Model
+	coverage    [][]build.Activity   // by file and branch: where any root reads it
+	cutShort    map[*build.File]bool // a limit ended a walk of it
+	declared    map[string][]inheritable
+	sharedNames map[string]bool // HIP names that code for both platforms defines
+	ownGroups   []bool          // by file: its cooperative groups come from the generated header
+	usesCUB     []bool          // by file: it or something that it includes names cub
+	opensCUB    []bool          // the same for `using namespace cub`
+	underNVCC   []bool          // by file: it is CUDA code that nvcc reads, after its implicit headers
+	including   sync.Map        // names of headers to the files that include one, by file
+	usesCUDA    []bool          // by file: it or something that it includes does
 }
 
 // Settings are the choices of a conversion.
@@ -80,7 +84,10 @@ func NewPort(model *build.Model, roots []build.Root, extra []*build.File, settin
 		}
 	}
 	port.ownGroups = groups.needOwn()
-	port.usesCUDA = graph.Spread(graph.Where(func(file *build.File) bool { return file.Traits&usesCUDA != 0 }), build.Up)
+	including := func(trait build.Trait) []bool {
+		return graph.Spread(graph.Where(func(file *build.File) bool { return file.Traits&trait != 0 }), build.Up)
+	}
+	port.usesCUDA, port.usesCUB, port.opensCUB = including(usesCUDA), including(usesCUB), including(opensCUB)
 	port.underNVCC = graph.Spread(graph.Where(func(file *build.File) bool {
 		return file.Language == project.CUDASource || file.Traits&build.HasKernels != 0 || strings.HasSuffix(file.Path, ".cuh")
 	}), build.Down)
@@ -112,7 +119,7 @@ func (port *Port) Reads(file *build.File) bool { return port.coverage[file.ID] !
 func (port *Port) WasCutShort(file *build.File) bool { return port.cutShort[file] }
 
 func (port *Port) indexDeclarations() {
-	port.declared = map[string][]inheritable{}
+	port.declared, port.sharedNames = map[string][]inheritable{}, map[string]bool{}
 	for _, file := range port.model.Graph.Files {
 		if len(file.Declared) == 0 || !port.Reads(file) {
 			continue
@@ -121,7 +128,11 @@ func (port *Port) indexDeclarations() {
 		surely := sync.OnceValue(func() []bool { return port.includers(file, func(a build.Activity) build.Set { return a.Sure }) })
 		possibly := sync.OnceValue(func() []bool { return port.includers(file, func(a build.Activity) build.Set { return a.Possible }) })
 		for n := range file.Declared {
-			switch d := &file.Declared[n]; {
+			d := &file.Declared[n]
+			if d.Form == syntax.Definition && view.shared[d.Branch] && build.LooksLikeHIP(d.Name) {
+				port.sharedNames[d.Name] = true
+			}
+			switch {
 			case d.IsLocal() || !view.stands(d):
 			case isAlias(d) || d.Owner != "":
 				port.declared[d.Name] = append(port.declared[d.Name], inheritable{d, possibly})

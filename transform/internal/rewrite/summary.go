@@ -15,6 +15,8 @@ import (
 
 const (
 	usesCUDA build.Trait = build.ReaderTrait << iota
+	usesCUB
+	opensCUB
 	usesGroups
 	needsOwnGroups
 	// HasWarpCode marks a file whose conversion depends on the warp width.
@@ -29,6 +31,8 @@ func Reader(set *rules.Set, minimal bool) build.Reader {
 		s.SetConverted(f.File, conditionEdits(f, s, set, minimal))
 		for trait, has := range map[build.Trait]bool{
 			usesCUDA:       hasCUDA(f, s, set),
+			usesCUB:        f.Has("cub"),
+			opensCUB:       opensNamespace(f, "cub"),
 			usesGroups:     f.Has(groupsNamespace),
 			needsOwnGroups: needsGroupExtras(f, s),
 			HasWarpCode:    hasWarpCode(f),
@@ -62,6 +66,15 @@ func hasCUDA(f *syntax.File, s *build.Summary, set *rules.Set) bool {
 	return false
 }
 
+func opensNamespace(f *syntax.File, name string) bool {
+	for i := range f.Uses(name) {
+		if f.Is(i-1, "namespace") && f.Is(i-2, "using") {
+			return true
+		}
+	}
+	return false
+}
+
 func hasWarpCode(f *syntax.File) bool {
 	for word := range f.Words() {
 		if strings.HasPrefix(word, "__") {
@@ -70,7 +83,7 @@ func hasWarpCode(f *syntax.File) bool {
 			}
 		}
 	}
-	return f.Has("warpSize", groupsNamespace, "cub") || f.Has(warpSizeAttributes...) || f.Has(lint.AsmKeywords...) && strings.Contains(f.Source.Text, "%lane")
+	return f.Has("warpSize", groupsNamespace, "cub", "WarpReduce", "WarpScan") || f.Has(warpSizeAttributes...) || f.Has(lint.AsmKeywords...) && strings.Contains(f.Source.Text, "%lane")
 }
 
 func picksWarpWidth(s *build.Summary) bool {

@@ -5,14 +5,12 @@ import (
 	"strings"
 
 	"github.com/hipshift/hipshift/transform/internal/lint"
+	"github.com/hipshift/hipshift/transform/internal/preproc"
 	"github.com/hipshift/hipshift/transform/internal/project"
 	"github.com/hipshift/hipshift/transform/internal/token"
 )
 
 var warpSizeAttributes = []string{"cudaDevAttrWarpSize", "CU_DEVICE_ATTRIBUTE_WARP_SIZE"}
-
-// cubWarpClasses gives the number of template arguments before the warp width, whose default is the hardware's in hipCUB.
-var cubWarpClasses = map[string]int{"WarpReduce": 1, "WarpScan": 1, "WarpExchange": 2, "WarpMergeSort": 2, "WarpLoad": 3, "WarpStore": 3}
 
 // keepWarpMeaning converts what states a warp's width. The intrinsics are left to callHelpers.
 func (e *editor) keepWarpMeaning() {
@@ -37,24 +35,29 @@ func (e *editor) fixWarpSize() {
 	for i := range e.Uses("warpSize") {
 		switch {
 		case !e.free(i) || !e.Shared(i) || !e.InCode(i):
+		case e.namesMember(i):
+			e.reportHardwareWidth(i)
 		case e.MeansToolkit(i):
 			if e.usesCUDA[e.Node.ID] || e.Node.Language != project.HostSource {
 				e.replace(lint.At(i), e.warpSize(i))
 				e.count("device", 0)
 			}
-		case e.IsMember(i) && !e.Is(i+1, "=", "(") && e.usesCUDA[e.Node.ID] && !e.hasOwnField("warpSize"):
+		case e.IsMember(i) && !e.Is(i+1, "=", "(", "+=", "-=", "*=", "/=", "++", "--") && e.usesCUDA[e.Node.ID]:
 			e.fixWarpSizeProperty(i)
 		}
 	}
 }
 
-func (e *editor) hasOwnField(name string) bool {
-	for _, d := range e.Inherited(name) {
-		if d.Owner != "" {
-			return true
+// namesMember reports whether token i is the argument of a macro that puts a parameter after a dot.
+func (e *editor) namesMember(i int) bool {
+	return e.Is(i-1, "(", ",") && e.Is(i+1, ")", ",") && slices.ContainsFunc(e.Graph.Definitions(e.Text(e.Outer(i)-1)), func(macro *preproc.Macro) bool {
+		for n, word := range macro.Body() {
+			if n > 0 && slices.Contains(macro.Parameters(), word) && (macro.Body()[n-1] == "." || macro.Body()[n-1] == "->") {
+				return true
+			}
 		}
-	}
-	return false
+		return false
+	})
 }
 
 func (e *editor) fixWarpSizeProperty(i int) {
@@ -84,44 +87,6 @@ func (e *editor) fixWarpSizeQueries() {
 			e.reportHardwareWidth(i)
 		}
 	}
-}
-
-func (e *editor) fixCUBWidths() {
-	for i := range e.Uses("CUB_PTX_WARP_THREADS") {
-		if e.mine(i) && e.Shared(i) {
-			e.replace(lint.At(i), e.warpSize(i))
-		}
-	}
-	if !e.Has("cub") {
-		return
-	}
-	isCUB := func(i int) bool { return e.free(i) && e.Shared(i) && !e.IsMember(i) && e.Sees(i, "cub") }
-	for word := range e.Words() {
-		for i := range e.Uses(word) {
-			before, warpClass := cubWarpClasses[word]
-			if !warpClass && word != "LaneId" {
-				break
-			}
-			if isCUB(i) && warpClass {
-				e.fixCUBWidth(i, before)
-			} else if isCUB(i) && e.Is(i+1, "(") {
-				e.replace(token.Range{First: i - 2*min(1, len(e.Qualifier(i))), Last: i}, e.helper(i, "hipshift::lane_id"))
-			}
-		}
-	}
-}
-
-func (e *editor) fixCUBWidth(i, before int) {
-	arguments, end, ok := e.TemplateArguments(i)
-	if !ok || len(arguments) > before {
-		return
-	}
-	added := ", 32"
-	if len(arguments) < before {
-		added = ", hipcub::WARP_" + strings.ToUpper(strings.TrimPrefix(e.Text(i), "Warp")) + "_DIRECT, 32"
-	}
-	e.insert(end, added)
-	e.count("cub", 0)
 }
 
 // widenFullMasks spells "every lane" so that it holds for any width.

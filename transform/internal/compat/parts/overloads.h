@@ -38,5 +38,13 @@ template <class T> __host__ inline float rsqrtf(T x) { return rsqrt(static_cast<
 template <class T> HIPSHIFT_DEVICE hipshift::detail::half_or_bfloat<T> atomicAdd(T* p, hipshift::detail::converted<T> value) {
   return hipshift::detail::add_by_exchange(p, value);
 }
+template <class T>
+HIPSHIFT_DEVICE typename std::enable_if<std::is_same<T, unsigned short>::value, T>::type atomicCAS(
+    T* p, hipshift::detail::converted<T> expected, hipshift::detail::converted<T> value) {
+  __atomic_compare_exchange_n(p, &expected, value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+  return expected;
+}
+
+template <class T> HIPSHIFT_DEVICE hipshift::detail::half_or_bfloat<T> __ldg(const T* p) { return *p; }
 #endif
 #endif
