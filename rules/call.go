@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -17,19 +18,36 @@ type Call struct {
 }
 
 // Calls returns the rewrites for a function, one to an arity.
-func (s *Set) Calls(function string) []Call { return s.callsByName()[function] }
+func (s *Set) Calls(function string) []Call {
+	if calls := s.callsByName()[function]; calls != nil {
+		return calls()
+	}
+	return nil
+}
 
-func (s *Set) indexCalls() map[string][]Call {
-	index := map[string][]Call{}
+func (s *Set) indexCalls() map[string]func() []Call {
+	patterns := map[string][]string{}
 	// The project's own come first, and so win whatever they call their parameters.
 	for _, pattern := range append(slices.Sorted(maps.Keys(s.calls.own)), slices.Sorted(s.calls.keys())...) {
-		template, _ := s.calls.get(pattern)
-		function, parameters, _ := parsePattern(pattern) // checked on loading
-		if !slices.ContainsFunc(index[function], func(c Call) bool { return c.Arity == len(parameters) }) {
-			index[function] = append(index[function], parseTemplate(template, parameters))
-		}
+		function, _, _ := strings.Cut(pattern, "(")
+		patterns[function] = append(patterns[function], pattern)
+	}
+	index := map[string]func() []Call{}
+	for function := range patterns {
+		index[function] = sync.OnceValue(func() []Call { return s.parseCalls(patterns[function]) })
 	}
 	return index
+}
+
+func (s *Set) parseCalls(patterns []string) (calls []Call) {
+	for _, pattern := range patterns {
+		template, _ := s.calls.get(pattern)
+		_, parameters, _ := parsePattern(pattern) // checked on loading
+		if !slices.ContainsFunc(calls, func(c Call) bool { return c.Arity == len(parameters) }) {
+			calls = append(calls, parseTemplate(template, parameters))
+		}
+	}
+	return calls
 }
 
 func isWordRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }

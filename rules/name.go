@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -114,7 +115,9 @@ func (s *Set) Qualifiers(tail string) []string { return s.qualifiers()[tail] }
 
 func (s *Set) indexQualifiers() map[string][]string {
 	index := map[string][]string{}
-	for name := range s.names.keys() {
+	// Qualified names are written in quotes, and so sort first.
+	quoted := indexLines(builtinNames.sorted[:len(builtinNames.sorted)-len(builtinNames.from("#"))])
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(quoted)), maps.Keys(s.names.own))))) {
 		if qualifier, tail, ok := strings.Cut(name, "::"); ok {
 			index[tail] = append(index[tail], qualifier)
 		}
@@ -122,9 +125,5 @@ func (s *Set) indexQualifiers() map[string][]string {
 	return index
 }
 
-// HasPrefix reports whether some CUDA name starts with prefix.
-func (s *Set) HasPrefix(prefix string) bool {
-	sorted := s.sortedNames()
-	n, _ := slices.BinarySearch(sorted, prefix)
-	return n < len(sorted) && strings.HasPrefix(sorted[n], prefix)
-}
+// IsPrefix reports whether some name of the toolkit starts with a text.
+func IsPrefix(text string) bool { return strings.HasPrefix(builtinNames.from(text), text) }

@@ -84,8 +84,8 @@ func TestNameLookUps(t *testing.T) {
 	if got := set.Qualifiers("cuda"); !slices.Contains(got, "ours") || !slices.Contains(got, "thrust") {
 		t.Errorf("cuda is qualified by %v", got)
 	}
-	if !set.HasPrefix("cudaMemcpyHostTo") || set.HasPrefix("cudaMemcpyHostToNowhere") {
-		t.Error("HasPrefix does not tell the start of a name from another word")
+	if !rules.IsPrefix("cudaMemcpyHostTo") || rules.IsPrefix("cudaMemcpyHostToNowhere") {
+		t.Error("IsPrefix does not tell the start of a name from another word")
 	}
 	if old, ok := set.HIPName("__HIP_PLATFORM_HCC__"); !ok || !old.Includes(50700) || old.Includes(60000) {
 		t.Errorf("a macro that ROCm 6.0 removed is %+v", old)

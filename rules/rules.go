@@ -22,8 +22,13 @@ import (
 //go:embed data
 var data embed.FS
 
+// A string is read in place, where data would copy it.
+//
+//go:embed data/names.toml
+var namesFile string
+
 var (
-	builtinNames      = newBuiltin[Name]("data/names/*.toml", "names")
+	builtinNames      = newSortedBuiltin[Name](namesFile, "names")
 	builtinHeaders    = newBuiltin[Header]("data/headers.toml", "headers")
 	builtinCalls      = newBuiltin[string]("data/calls.toml", "calls")
 	builtinHIPNames   = newBuiltin[Availability]("data/hip.toml", "hip_names")
@@ -44,8 +49,7 @@ type Set struct {
 	targets    table[Target]
 	releases   table[Release]
 
-	callsByName func() map[string][]Call
-	sortedNames func() []string
+	callsByName func() map[string]func() []Call
 	qualifiers  func() map[string][]string
 }
 
@@ -61,7 +65,6 @@ func New() *Set {
 		releases:   over(builtinReleases),
 	}
 	s.callsByName = sync.OnceValue(s.indexCalls)
-	s.sortedNames = sync.OnceValue(func() []string { return slices.Sorted(s.Names()) })
 	s.qualifiers = sync.OnceValue(s.indexQualifiers)
 	return s
 }

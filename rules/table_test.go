@@ -68,3 +68,16 @@ func checkIndex[T any](t *testing.T, index *builtin[T], files []embeddedFile, ta
 		t.Errorf("the index of %v has %d keys, and the files %d", reflect.TypeFor[T](), indexed, len(seen))
 	}
 }
+
+func TestBisectingFindsWhatTheIndexDoes(t *testing.T) {
+	for key, want := range builtinNames.lines() {
+		if got, ok := (&builtin[Name]{sorted: builtinNames.sorted}).find(key); !ok || got != want {
+			t.Fatalf("%s is not found; is names.toml still sorted?", key)
+		}
+	}
+	for _, key := range []string{"", "cudaMallo", "cudaMalloc_", "zzz", "thrust::"} {
+		if got, ok := (&builtin[Name]{sorted: builtinNames.sorted}).find(key); ok {
+			t.Errorf("%q gives %s", key, got)
+		}
+	}
+}

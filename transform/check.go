@@ -98,6 +98,7 @@ func (c *checker) run(tree *project.Tree, asked focus, deleted func() []string, 
 		Load(slices.Concat(c.code(listing.Files), c.compiledFiles(tree, resolver), asked.unlisted(c.workspace, tree)))
 	graph.PreferOriginals()
 	j := &judge.Judge{Model: build.NewModel(graph, c.matrix, c.config, c.config.Converter), Tree: tree, Foreign: c.foreign}
+	j.Model.NotesHidden = true
 	if gone := deleted(); len(gone) > 0 {
 		j.Deleted = c.deletedFinder(gone)
 		asked.addDeleted(graph, gone, j.Deleted)

@@ -147,8 +147,11 @@ func (e *environment) HasInclude(operand string) preproc.Truth {
 		return preproc.False
 	}
 	e.alike = e.alike.Minus(lacking)
-	if strings.HasPrefix(include.Name, "hip/hip_runtime") && matrix.ROCm.has(e.config) {
-		return preproc.True
+	if strings.HasPrefix(include.Name, "hip/hip_runtime") {
+		if matrix.ROCm.has(e.config) {
+			return preproc.True
+		}
+		e.alike = e.alike.And(matrix.NVIDIA)
 	}
 	return preproc.Unknown
 }

@@ -46,6 +46,8 @@ type Model struct {
 	Converter rules.Converter
 	// AllConverted has .hip files read converted headers, as in a tree that `convert` wrote.
 	AllConverted bool
+	// NotesHidden has walks fill [Unit.Hidden].
+	NotesHidden bool
 
 	converterDirs []string
 	walkers       sync.Pool
@@ -194,9 +196,9 @@ func (w *walker) test(index, step int) (taken, left Activity) {
 	var hiding []string
 	for pending := reaching.Possible; !pending.IsEmpty(); {
 		// Evaluating one configuration shows which others see the same macros.
-		env := environment{w: w, from: visit.File, config: pending.first(), alike: w.Matrix.ROCm.And(pending)}
-		if w.Matrix.NVIDIA.has(env.config) {
-			env.alike = w.Matrix.NVIDIA.And(pending)
+		env := environment{w: w, from: visit.File, config: pending.first(), alike: pending}
+		if visit.State != Raw && visit.File.Converted[step] != nil && w.Matrix.NVIDIA.has(env.config) {
+			env.alike = w.Matrix.NVIDIA.And(pending) // they come first, and read the condition unconverted
 		}
 		truth, onROCm := preproc.Unknown, w.Matrix.ROCm.has(env.config)
 		if visit.Refusal == nil {
@@ -205,7 +207,7 @@ func (w *walker) test(index, step int) (taken, left Activity) {
 				visit.refuse(step, err)
 			}
 		}
-		if truth == preproc.Unknown && onROCm && env.alike.Meets(reaching.Sure) {
+		if truth == preproc.Unknown && w.NotesHidden && env.alike.And(w.Matrix.ROCm).Meets(reaching.Sure) {
 			hiding = append(hiding, env.unknown...)
 		}
 		results[truth], pending = results[truth].Or(env.alike), pending.Minus(env.alike)

@@ -44,7 +44,7 @@ func checkNames(p *Pass) {
 		if m.Kind == rules.VersionMacro && c.Macro != "" {
 			c.Severity = source.Warning // in an #if it counts as 0
 		}
-		if _, valid := p.Rules.HIPName(m.HIP); valid && !edited && p.Node.Language == project.HIPSource && m.Includes(p.Matrix.Oldest) &&
+		if m.HIP != "" && !edited && p.Node.Language == project.HIPSource && m.Includes(p.Matrix.Oldest) &&
 			len(p.Rules.Calls(m.Key)) == 0 && m.Kind != rules.VersionMacro && p.Qualifier(m.At) == "" {
 			c.Fix = []source.Edit{{Span: c.Span, Text: m.HIP}} // no CUDA compiler reads this file
 		}

@@ -38,7 +38,8 @@ func checkReleases(p *Pass) {
 		// A converter may choose an older name than the table's.
 		if after, edited := p.After(m.At); after == m.HIP {
 			p.reportName(m.At, after, rules.Availability{Lifetime: m.Lifetime}).setLibrary(m.Library)
-		} else if written, ok := p.Rules.HIPName(after); ok && edited {
+		} else if edited && !p.Porting() {
+			written, _ := p.Rules.HIPName(after)
 			p.reportName(m.At, after, written).setLibrary(m.Library)
 		}
 	}

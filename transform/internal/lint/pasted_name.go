@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hipshift/hipshift/rules"
 	"github.com/hipshift/hipshift/transform/internal/source"
 	"github.com/hipshift/hipshift/transform/internal/token"
 )
@@ -35,7 +36,7 @@ func (p *Pass) IsToolkitPrefix(i int) bool {
 	if !slices.ContainsFunc([]string{"cu", "CU", "nvrtc", "NVRTC", "nvtx", "make_cu", "__nv_", "__shfl"}, func(p string) bool { return strings.HasPrefix(word, p) }) {
 		return false
 	}
-	return p.Rules.HasPrefix(word)
+	return rules.IsPrefix(word)
 }
 
 func checkPastedNames(p *Pass) {

@@ -29,6 +29,14 @@ type Env interface {
 
 // Evaluate works out a condition. One that is malformed is Unknown; the only error is [ErrExpansion].
 func Evaluate(condition []string, env Env) (Truth, error) {
+	// Most conditions are an #ifdef or an #ifndef.
+	if last := len(condition) - 1; last >= 1 && condition[last-1] == "defined" && (last == 1 || last == 2 && condition[0] == "!") && IsIdentifier(condition[last]) && condition[last] != "__has_include" {
+		_, defined := env.Macro(condition[last])
+		if last == 2 && defined != Unknown {
+			return True - defined, nil
+		}
+		return defined, nil
+	}
 	value, err := evaluate(condition, env)
 	return value.truth(), err
 }

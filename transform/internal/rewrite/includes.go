@@ -67,8 +67,10 @@ func (port *Port) RenamedIncludes(p *lint.Pass) (edits []source.Edit) {
 // header returns the rule for an include that conversion can follow.
 func (e *editor) header(name string) (rules.Header, bool) {
 	header, ok := e.Rules.Header(name)
-	if older, renamed := rules.TorchV1.Replacement(name); e.TorchV1 && renamed && header.Library == "torch" {
-		header.HIP = older
+	if e.TorchV1 && header.Library == "torch" {
+		if older, renamed := rules.TorchV1.Replacement(name); renamed {
+			header.HIP = older
+		}
 	}
 	if e.ownGroups[e.Node.ID] && !e.Minimal && isGroupExtra(name) {
 		return e.Rules.Header("cooperative_groups.h")

@@ -89,7 +89,10 @@ var unsplicer = strings.NewReplacer("\\\r\n", "", "\\\n", "", "\\\r", "")
 
 // Text returns token i as a compiler reads it, without line splices.
 func (f *File) Text(i int) string {
-	t := f.at(i)
+	if uint(i) >= uint(len(f.tokens)) {
+		return ""
+	}
+	t := &f.tokens[i] // no copy: this is the hottest function of all
 	if t.spliced {
 		return unsplicer.Replace(f.Source.Text[t.start:t.end])
 	}
@@ -193,7 +196,7 @@ func (f *File) Qualifier(i int) string {
 func (f *File) Words() iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for _, word := range f.words.entries {
-			if !yield(f.Text(int(word.first))) {
+			if !yield(word.text) {
 				return
 			}
 		}
@@ -203,7 +206,7 @@ func (f *File) Words() iter.Seq[string] {
 // Has reports whether any of the words occurs as an identifier.
 func (f *File) Has(words ...string) bool {
 	for _, word := range words {
-		if f.words.first(f, word) >= 0 {
+		if f.words.first(word) >= 0 {
 			return true
 		}
 	}
@@ -215,7 +218,7 @@ func (f *File) Has(words ...string) bool {
 func (f *File) Uses(words ...string) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for _, word := range words {
-			for i := f.words.first(f, word); i >= 0; i = int(f.tokens[i].link) {
+			for i := f.words.first(word); i >= 0; i = int(f.tokens[i].link) {
 				if !yield(i) {
 					return
 				}

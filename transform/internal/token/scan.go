@@ -60,6 +60,7 @@ func Scan(file *source.File) (*File, error) {
 // Release lets the next Scan reuse f's memory. It is optional; f must not be used afterwards.
 func (f *File) Release() {
 	f.Source = nil
+	clear(f.words.entries)
 	recycled.Put(f)
 }
 
@@ -122,9 +123,12 @@ func (s *scanner) step() {
 }
 
 func (s *scanner) emit(kind Kind, end int) *token {
-	s.tokens = append(s.tokens, token{start: int32(s.at), end: int32(end), outer: s.outer, link: -1, kind: kind, inDirective: s.directive >= 0})
+	// Filling it in place is much faster than copying one that was just put together.
+	s.tokens = append(s.tokens, token{})
+	t := &s.tokens[len(s.tokens)-1]
+	t.start, t.end, t.outer, t.link, t.kind, t.inDirective = int32(s.at), int32(end), s.outer, -1, kind, s.directive >= 0
 	s.at, s.lineHasToken = end, true
-	return &s.tokens[len(s.tokens)-1]
+	return t
 }
 
 // spliceEnd returns the offset after a backslash-newline at offset, or offset if there is none.

@@ -13,26 +13,27 @@ type wordIndex struct {
 type word struct {
 	hash        uint32
 	first, last int32
+	text        string
 }
 
 var wordSeed = maphash.MakeSeed()
 
 // find returns the slot that holds text, or the empty one where it belongs.
-func (w *wordIndex) find(f *File, text string) (slot *int32, hash uint32) {
+func (w *wordIndex) find(text string) (slot *int32, hash uint32) {
 	hash = uint32(maphash.String(wordSeed, text))
 	for at := hash; ; at++ {
 		slot = &w.slots[at&uint32(len(w.slots)-1)]
 		if *slot == 0 {
 			return slot, hash
 		}
-		if entry := w.entries[*slot-1]; entry.hash == hash && f.Text(int(entry.first)) == text {
+		if entry := &w.entries[*slot-1]; entry.hash == hash && entry.text == text {
 			return slot, hash
 		}
 	}
 }
 
-func (w *wordIndex) first(f *File, text string) int {
-	if slot, _ := w.find(f, text); *slot != 0 {
+func (w *wordIndex) first(text string) int {
+	if slot, _ := w.find(text); *slot != 0 {
 		return int(w.entries[*slot-1].first)
 	}
 	return -1
@@ -41,13 +42,14 @@ func (w *wordIndex) first(f *File, text string) int {
 // add indexes the file's newest token.
 func (w *wordIndex) add(f *File) {
 	i := int32(len(f.tokens) - 1)
-	slot, hash := w.find(f, f.Text(int(i)))
+	text := f.Text(int(i))
+	slot, hash := w.find(text)
 	if *slot != 0 {
 		entry := &w.entries[*slot-1]
 		f.tokens[entry.last].link, entry.last = i, i
 		return
 	}
-	w.entries = append(w.entries, word{hash, i, i})
+	w.entries = append(w.entries, word{hash, i, i, text})
 	*slot = int32(len(w.entries))
 	if 2*len(w.entries) > len(w.slots) {
 		w.grow()
