@@ -106,7 +106,7 @@ func (e *editor) keepForNVIDIA(r token.Range) {
 	e.claim(r)
 	e.KeptForNVIDIA = append(e.KeptForNVIDIA, span)
 	if e.guardedAt == 0 || r.First < e.guardedAt {
-		e.guardedAt = r.First
+		e.guardedAt = max(1, r.First)
 	}
 	e.count("runtime", 0)
 }

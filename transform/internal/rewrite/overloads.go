@@ -60,7 +60,7 @@ func (e *editor) typeOf(r token.Range) (common string) {
 	for i := r.First; i <= r.Last; i++ {
 		operand := ""
 		switch text := e.Text(i); {
-		case e.Kind(i) == token.Punctuator && strings.Contains("+-*/%()", text):
+		case e.Is(i, "+", "-", "*", "/", "%", "(", ")"):
 			continue
 		case e.Kind(i) == token.Number && strings.Trim(text, "0123456789") == "":
 			operand = "int"

@@ -212,12 +212,17 @@ func (port *Port) viewOf(file *build.File) *view {
 		meant := onROCm(around) && !asksAge[step.Group]
 		for _, branch := range []preproc.Branch{step.In, step.After} {
 			if branch != around {
-				v.kept[branch] = v.kept[around] || meant && !onROCm(branch) && onNVIDIA(branch)
+				v.kept[branch] = v.kept[around] || meant && !onROCm(branch) && (onNVIDIA(branch) || branch == step.After && shutsOutROCm(file.ConditionIn(n, true)))
 				v.shared[branch] = v.shared[around] && (onNVIDIA(branch) || !onROCm(branch))
 			}
 		}
 	}
 	return v
+}
+
+// shutsOutROCm recognizes the guard that conversion writes. NVIDIA may no longer reach it once the tests around it are HIP's.
+func shutsOutROCm(condition []string) bool {
+	return len(condition) > 2 && condition[0] == "!" && slices.Contains(condition[2:min(4, len(condition))], platformMacro)
 }
 
 // stands reports whether a declaration of the project's is what its name means on ROCm.

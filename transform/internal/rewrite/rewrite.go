@@ -185,5 +185,5 @@ func (e *editor) applyComposites() {
 		}
 		done = append(done[:first], source.Edit{Span: c.span, Text: text})
 	}
-	e.Edits = append(done, pending...)
+	e.Edits = slices.Concat(done, pending)
 }

@@ -49,7 +49,16 @@ func Reader(set *rules.Set, minimal bool) build.Reader {
 var builtIns = []string{"__global__", "__device__", "__host__", "__shared__", "__constant__", "__managed__", "__forceinline__", "<<<", "threadIdx", "blockIdx", "dim3"}
 
 func hasCUDA(f *syntax.File, s *build.Summary, set *rules.Set) bool {
-	if f.Has(builtIns...) || f.HasLaunch() || slices.ContainsFunc(s.Steps, func(step preproc.Step) bool {
+	// Helpers that an earlier run inlined lie between "hipshift: off" and "on", and must not count.
+	uses := func(words ...string) bool {
+		for i := range f.Uses(words...) {
+			if !s.Suppressions.IsOff(f.Span(i).Start) {
+				return true
+			}
+		}
+		return false
+	}
+	if uses(builtIns...) || f.HasLaunch() || slices.ContainsFunc(s.Steps, func(step preproc.Step) bool {
 		if step.Op != preproc.Include {
 			return false
 		}
@@ -59,7 +68,7 @@ func hasCUDA(f *syntax.File, s *build.Summary, set *rules.Set) bool {
 		return true
 	}
 	for word := range f.Words() {
-		if name, ok := set.Name(word); ok && name.HIP != word && name.Kind != rules.DeviceFunction && name.Kind != rules.Namespace || isVectorType(word) {
+		if name, ok := set.Name(word); (ok && name.HIP != word && name.Kind != rules.DeviceFunction && name.Kind != rules.Namespace || isVectorType(word)) && uses(word) {
 			return true
 		}
 	}
