@@ -10,7 +10,7 @@ import (
 // FuzzConvertFile checks that any bytes convert without an error, such as that of
 // overlapping edits, and that a second run changes nothing.
 func FuzzConvertFile(f *testing.F) {
-	for n, seed := range []string{
+	for _, seed := range []string{
 		"#include <cuda_runtime.h>\n#include \"cublas_v2.h\"\nvoid f(void **p) { cudaMalloc(p, 8); struct cudaDeviceProp d; int w = d.warpSize; }\n",
 		"\xef\xbb\xbf// c\r\n#pragma once\r\n__global__ void k(const __grid_constant__ int a) {}\r\nvoid f() { k<< <1, 2>> >(1); }",
 		"__device__ int f(int v) { int a[warpSize]; return __shfl_down_sync(0xffffffff, v, 1) + __ballot_sync(~0u, v) + __activemask(); }\r",
@@ -20,8 +20,17 @@ func FuzzConvertFile(f *testing.F) {
 		"#include <cub/cub.cuh>\nusing R = cub::WarpReduce<int>;\n__device__ int l() { int r; asm(\"mov.u32 %0, %%laneid;\" : \"=r\"(r)); return r + cub::LaneId(); }\n",
 		"#include <cooperative_groups.h>\n#include <cooperative_groups/reduce.h>\nnamespace cg = cooperative_groups;\n__global__ void k() { auto t = cg::tiled_partition<32>(cg::this_thread_block()); cg::reduce(t, 1, cg::plus<int>()); }\n",
 		"typedef struct CUstream_st *cudaStream_t;\nnamespace n { int cudaFree; }\nenum { cudaSuccess };\nauto p = thrust::cuda::par; struct float3 v;\nfloat2 operator+(float2 a, float2 b) { return a; }\n",
+		"#if defined(__CUDACC__) && __CUDACC_VER_MAJOR__ < 9\ncudaStream_t s;\n#endif\n",
+		"#ifdef __CUDA_ARCH__\nbool bad(cudaError_t e) { return e != cudaSuccess; }\nbool bad(CUresult e) { return e != CUDA_SUCCESS; }\n#endif\n",
+		"#if __CUDA_ARCH__ >= 800\nasm(\"brev.b32 %0, %1;\" : \"=r\"(r) : \"r\"(v));\n#endif\n",
+		"__global__ void k() { atomicCAS(p, __ldcs(q), 1); }",
+		"case cudaErrorStartupFailure:",
+		"int n = max(a, b) * warpSize;",
 	} {
-		f.Add([]byte(seed), n%2 == 0, n%4 == 3)
+		for _, native := range []bool{false, true} {
+			f.Add([]byte(seed), native, false)
+			f.Add([]byte(seed), native, true)
+		}
 	}
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, input []byte, native, header bool) {

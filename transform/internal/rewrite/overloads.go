@@ -37,7 +37,7 @@ func (e *editor) mayLackOverload(i int) bool {
 	case "rsqrt", "rsqrtf":
 		return !onDevice
 	case "atomicCAS":
-		return e.Has("short", "uint16_t", "ushort")
+		return usesOutsideOff(e.File, e.Node.Summary, "short", "uint16_t", "ushort")
 	case "__ldg":
 		return e.includes("cuda_bf16.h")
 	case "atomicAdd":

@@ -48,17 +48,18 @@ func Reader(set *rules.Set, minimal bool) build.Reader {
 // builtIns are what nvcc declares in every file, besides the names in the rules.
 var builtIns = []string{"__global__", "__device__", "__host__", "__shared__", "__constant__", "__managed__", "__forceinline__", "<<<", "threadIdx", "blockIdx", "dim3"}
 
-func hasCUDA(f *syntax.File, s *build.Summary, set *rules.Set) bool {
-	// Helpers that an earlier run inlined lie between "hipshift: off" and "on", and must not count.
-	uses := func(words ...string) bool {
-		for i := range f.Uses(words...) {
-			if !s.Suppressions.IsOff(f.Span(i).Start) {
-				return true
-			}
+// usesOutsideOff skips what lies between "hipshift: off" and "on", as the helpers that an earlier run inlined do.
+func usesOutsideOff(f *syntax.File, s *build.Summary, words ...string) bool {
+	for i := range f.Uses(words...) {
+		if !s.Suppressions.IsOff(f.Span(i).Start) {
+			return true
 		}
-		return false
 	}
-	if uses(builtIns...) || f.HasLaunch() || slices.ContainsFunc(s.Steps, func(step preproc.Step) bool {
+	return false
+}
+
+func hasCUDA(f *syntax.File, s *build.Summary, set *rules.Set) bool {
+	if usesOutsideOff(f, s, builtIns...) || f.HasLaunch() || slices.ContainsFunc(s.Steps, func(step preproc.Step) bool {
 		if step.Op != preproc.Include {
 			return false
 		}
@@ -68,7 +69,7 @@ func hasCUDA(f *syntax.File, s *build.Summary, set *rules.Set) bool {
 		return true
 	}
 	for word := range f.Words() {
-		if name, ok := set.Name(word); (ok && name.HIP != word && name.Kind != rules.DeviceFunction && name.Kind != rules.Namespace || isVectorType(word)) && uses(word) {
+		if name, ok := set.Name(word); (ok && name.HIP != word && name.Kind != rules.DeviceFunction && name.Kind != rules.Namespace || isVectorType(word)) && usesOutsideOff(f, s, word) {
 			return true
 		}
 	}

@@ -178,5 +178,5 @@ func (f *File) Operand(i int) (operand token.Range, ok bool) {
 			}
 		}
 	})
-	return operand, ok
+	return operand, ok && !f.IsMember(operand.First)
 }
