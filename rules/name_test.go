@@ -66,7 +66,8 @@ func TestHIPNamesOccurInRealHeaders(t *testing.T) {
 		}
 		checked++
 		for part := range strings.SplitSeq(name.HIP, "::") {
-			if !words[part] {
+			// The headers paste make_double4 and its kin together from the type's name.
+			if !words[part] && !words[strings.TrimPrefix(part, "make_")] {
 				t.Errorf("%s becomes %s (%s, since %s), which no header has", cuda, name.HIP, name.Library, name.Since)
 			}
 		}

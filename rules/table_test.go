@@ -1,11 +1,14 @@
 package rules
 
 import (
+	"bytes"
+	"errors"
+	"fmt"
 	"io/fs"
 	"reflect"
 	"testing"
 
-	"github.com/hipshift/hipshift/rules/tomlfile"
+	"github.com/pelletier/go-toml/v2"
 )
 
 // embeddedFile is the rule-file format, and the tables that only the embedded data has.
@@ -26,10 +29,16 @@ func TestLineIndexEqualsTheDecodedData(t *testing.T) {
 			return err
 		}
 		var file embeddedFile
-		if _, err := tomlfile.Decode(path, content, &file); err != nil {
-			return err
+		if err := toml.NewDecoder(bytes.NewReader(content)).DisallowUnknownFields().Decode(&file); err != nil {
+			return fmt.Errorf("%s: %w", path, err)
 		}
-		if files = append(files, file); file.Converters != nil || file.Flags != nil {
+		// Adding would decode the large files twice more, so their entries are validated here.
+		for key, name := range file.Names {
+			if err := errors.Join(validateName(key, name), name.Kind.UnmarshalText([]byte(name.Kind))); err != nil {
+				t.Errorf("%s: %s: %v", path, key, err)
+			}
+		}
+		if files = append(files, file); file.Names != nil || file.Converters != nil || file.Flags != nil {
 			return nil
 		}
 		return New().Add(path, content)
