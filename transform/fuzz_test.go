@@ -24,6 +24,7 @@ func FuzzConvertFile(f *testing.F) {
 		"#ifdef __CUDA_ARCH__\nbool bad(cudaError_t e) { return e != cudaSuccess; }\nbool bad(CUresult e) { return e != CUDA_SUCCESS; }\n#endif\n",
 		"#if __CUDA_ARCH__ >= 800\nasm(\"brev.b32 %0, %1;\" : \"=r\"(r) : \"r\"(v));\n#endif\n",
 		"__global__ void k() { atomicCAS(p, __ldcs(q), 1); }",
+		"void f(cudaError_t e) {\n#pragma unroll\n}\nvoid f(CUresult e) {\n#pragma unroll\n}\n",
 		"case cudaErrorStartupFailure:",
 		"int n = max(a, b) * warpSize;",
 	} {

@@ -48,7 +48,7 @@ func (e *editor) shape(r token.Range) string {
 	for n, word := range words {
 		if name, _ := e.Rules.Name(word); name.HIP != "" {
 			words[n] = name.HIP
-		} else if word[0] == '"' {
+		} else if strings.HasPrefix(word, `"`) {
 			words[n] = `""`
 		}
 	}
