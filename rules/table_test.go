@@ -1,14 +1,13 @@
 package rules
 
 import (
-	"bytes"
-	"errors"
-	"fmt"
 	"io/fs"
 	"reflect"
+	"slices"
+	"strings"
 	"testing"
 
-	"github.com/pelletier/go-toml/v2"
+	"github.com/hipshift/hipshift/rules/tomlfile"
 )
 
 // embeddedFile is the rule-file format, and the tables that only the embedded data has.
@@ -28,20 +27,18 @@ func TestLineIndexEqualsTheDecodedData(t *testing.T) {
 		if err != nil {
 			return err
 		}
-		var file embeddedFile
-		if err := toml.NewDecoder(bytes.NewReader(content)).DisallowUnknownFields().Decode(&file); err != nil {
-			return fmt.Errorf("%s: %w", path, err)
-		}
-		// Adding would decode the large files twice more, so their entries are validated here.
-		for key, name := range file.Names {
-			if err := errors.Join(validateName(key, name), name.Kind.UnmarshalText([]byte(name.Kind))); err != nil {
-				t.Errorf("%s: %s: %v", path, key, err)
+		for _, piece := range inPieces(string(content)) {
+			var file embeddedFile
+			if _, err := tomlfile.Decode(path, []byte(piece), &file); err != nil {
+				return err
+			}
+			if files = append(files, file); file.Converters == nil && file.Flags == nil {
+				if err := New().Add(path, []byte(piece)); err != nil {
+					return err
+				}
 			}
 		}
-		if files = append(files, file); file.Names != nil || file.Converters != nil || file.Flags != nil {
-			return nil
-		}
-		return New().Add(path, content)
+		return nil
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -54,6 +51,20 @@ func TestLineIndexEqualsTheDecodedData(t *testing.T) {
 	checkIndex(t, builtinTargets, files, func(f embeddedFile) map[string]Target { return f.Targets })
 	checkIndex(t, builtinReleases, files, func(f embeddedFile) map[string]Release { return f.Releases })
 	checkIndex(t, builtinConverters, files, func(f embeddedFile) map[string]map[Converter]string { return f.Converters })
+}
+
+// inPieces cuts a file of one large table into several, since the decoder is quadratic in a table's keys.
+func inPieces(content string) (pieces []string) {
+	const linesInPiece = 500
+	lines := strings.SplitAfter(content, "\n")
+	if len(lines) <= linesInPiece {
+		return []string{content}
+	}
+	header := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, "[") })
+	for piece := range slices.Chunk(lines[header+1:], linesInPiece) {
+		pieces = append(pieces, lines[header]+strings.Join(piece, ""))
+	}
+	return pieces
 }
 
 func checkIndex[T any](t *testing.T, index *builtin[T], files []embeddedFile, tableOf func(embeddedFile) map[string]T) {
