@@ -28,14 +28,14 @@ func mentions(admit func(compat.Helper) bool) string {
 }
 
 // everyUse writes one source that uses the helpers in all the ways that the fixtures know.
-func everyUse(t *testing.T, w compat.Width, admit func(compat.Helper) bool) string {
+func everyUse(t *testing.T, w compat.Width, rocm string, admit func(compat.Helper) bool) string {
 	t.Helper()
 	var text string
 	if w == compat.WarpNative {
 		text = "#define NATIVE_WARP\n"
 	}
 	for _, fixture := range []string{"overloads.cu", "groups.cu"} {
-		text += convert(t, readFixture(t, fixture), w)
+		text += convert(t, readFixture(t, fixture), w, rocm)
 	}
 	text += readFixture(t, "named.hip") + instantiateTiles +
 		mentions(func(h compat.Helper) bool { return admit(h) && (w == compat.Warp32 || h.Name != "hipshift::warp_size") })
@@ -65,7 +65,7 @@ func TestCompilesWithCurrentHIP(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			run(t, hipSyntax(t), append(test.flags, "-Wall", "-Wextra", "-Werror", everyUse(t, test.width, everyHelper))...)
+			run(t, hipSyntax(t), append(test.flags, "-Wall", "-Wextra", "-Werror", everyUse(t, test.width, "", everyHelper))...)
 		})
 	}
 }
@@ -74,7 +74,7 @@ func TestCompilesWithCurrentHIP(t *testing.T) {
 func TestCompilesToObjectCodeWithOldHIP(t *testing.T) {
 	t.Parallel()
 	hipcc := needTool(t, "hipcc", "hipcc")
-	source := everyUse(t, compat.Warp32, func(h compat.Helper) bool { return h.Part.Since == "" })
+	source := everyUse(t, compat.Warp32, "5.2", func(h compat.Helper) bool { return h.Part.Since == "" })
 	// Left to itself, hipcc prefers any nvcc on the path.
 	run(t, "env", "HIP_PLATFORM=amd", hipcc, "--offload-arch=gfx906", "-O1", "-Wall", "-Werror", "-DWITHOUT_BFLOAT16", "-c", source, "-o", source+".o")
 }
@@ -122,7 +122,7 @@ func TestCompilesForNVIDIA(t *testing.T) {
 	if err != nil {
 		t.Skip("nvcc is missing")
 	}
-	source := everyUse(t, compat.Warp32, everyHelper)
+	source := everyUse(t, compat.Warp32, "", everyHelper)
 	original := writeFile(t, filepath.Dir(source), "original.cu", readFixture(t, "overloads.cu")+readFixture(t, "groups.cu")+instantiateTiles)
 	for _, file := range []string{original, source} {
 		run(t, nvcc, "-arch=sm_80", "-w", "-I", fixturePath("include-nvidia"), "-c", file, "-o", file+".o")

@@ -10,9 +10,9 @@ import (
 )
 
 // convert runs the real converter on a CUDA fixture. The result includes the header from its own folder.
-func convert(t *testing.T, cuda string, w compat.Width) string {
+func convert(t *testing.T, cuda string, w compat.Width, rocm string) string {
 	t.Helper()
-	options := transform.Options{Dir: t.TempDir(), Warp: map[compat.Width]string{compat.Warp32: "32", compat.WarpNative: "native"}[w]}
+	options := transform.Options{Dir: t.TempDir(), ROCm: rocm, Warp: map[compat.Width]string{compat.Warp32: "32", compat.WarpNative: "native"}[w]}
 	if err := os.WriteFile(filepath.Join(options.Dir, "a.cu"), []byte(cuda), 0o644); err != nil {
 		t.Fatal(err)
 	}

@@ -12,7 +12,7 @@ import (
 func withConverted(t *testing.T, fixture string, w compat.Width) string {
 	t.Helper()
 	dir := withHeader(t, w)
-	writeFile(t, dir, fixture, convert(t, readFixture(t, fixture), w))
+	writeFile(t, dir, fixture, convert(t, readFixture(t, fixture), w, ""))
 	return dir
 }
 

@@ -124,7 +124,7 @@ func (e *editor) needsRuntime() bool {
 		return false
 	}
 	if e.Node.Language == project.CUDASource {
-		return e.usesCUDA[e.Node.ID] || len(e.Edits)+len(e.composites) > 0
+		return e.usesCUDA[e.Node.ID] || len(e.Converted)+len(e.Parts) > 0
 	}
 	if e.Node.Traits&usesCUDA == 0 {
 		return false

@@ -139,13 +139,13 @@ func (e *editor) helper(i int, name string) string {
 }
 
 func (e *editor) need(i int, helper compat.Helper) {
-	if helper.Part.Name != "" && !slices.Contains(e.Parts, helper.Part) {
-		e.Parts = append(e.Parts, helper.Part)
-	}
 	since, _ := rules.ParseVersion(helper.Part.Since) // empty means any
 	if lacking := e.Matrix.Lacking(rules.Lifetime{Since: since}); !lacking.IsEmpty() {
 		e.Report(lint.NotInRelease, lint.At(i), fmt.Sprintf("the HIP form of %s needs ROCm %s, and the project builds on %s", e.Text(i), since, e.Matrix.Oldest),
 			fmt.Sprintf(`require that release with rocm = ">=%s"`, since)).Configs = lacking
+	}
+	if e.Matrix.Newest >= since && helper.Part.Name != "" && !slices.Contains(e.Parts, helper.Part) {
+		e.Parts = append(e.Parts, helper.Part)
 	}
 	e.Oldest = max(e.Oldest, since)
 }
