@@ -199,30 +199,28 @@ func (port *Port) viewOf(file *build.File) *view {
 	onROCm := func(branch preproc.Branch) bool { return v.coverage[branch].Possible.Meets(matrix.ROCm) }
 	onNVIDIA := func(branch preproc.Branch) bool { return v.coverage[branch].Possible.Meets(matrix.NVIDIA) }
 	v.kept[0], v.shared[0] = !onROCm(0), onNVIDIA(0)
-	asksAge := make([]bool, len(file.Steps)) // by group
+	isChoice := make([]bool, len(file.Steps)) // by group: its author chose what ROCm gets
 	for n, step := range file.Steps {
 		if step.Op < preproc.If || step.Op > preproc.Else {
 			continue
 		}
 		around := file.Steps[step.Group].In
 		// A test of a version shuts ROCm out by accident, and its user may mend that.
-		if step.Op == preproc.If {
-			asksAge[n] = onROCm(around) && testsToolkitAge(file.Summary, matrix.Rules, n)
+		// One that is itself converted no longer speaks of NVIDIA.
+		if step.Op == preproc.If && onROCm(around) {
+			tests, _ := file.Tests(n)
+			isChoice[n] = !testsToolkitAge(file.Summary, matrix.Rules, n) && !slices.ContainsFunc(tests, func(n int) bool { return file.Converted[n] != nil })
 		}
-		meant := onROCm(around) && !asksAge[step.Group]
+		meant := isChoice[step.Group]
 		for _, branch := range []preproc.Branch{step.In, step.After} {
+			// Once __CUDACC__ has become __HIPCC__, NVIDIA no longer reaches the branches that were kept inside it.
 			if branch != around {
-				v.kept[branch] = v.kept[around] || meant && !onROCm(branch) && (onNVIDIA(branch) || branch == step.After && shutsOutROCm(file.ConditionIn(n, true)))
+				v.kept[branch] = v.kept[around] || meant && !onROCm(branch) && (onNVIDIA(branch) || !onNVIDIA(around))
 				v.shared[branch] = v.shared[around] && (onNVIDIA(branch) || !onROCm(branch))
 			}
 		}
 	}
 	return v
-}
-
-// shutsOutROCm recognizes the guard that conversion writes. NVIDIA may no longer reach it once the tests around it are HIP's.
-func shutsOutROCm(condition []string) bool {
-	return len(condition) > 2 && condition[0] == "!" && slices.Contains(condition[2:min(4, len(condition))], platformMacro)
 }
 
 // stands reports whether a declaration of the project's is what its name means on ROCm.
@@ -235,7 +233,7 @@ func (v *view) stands(d *build.Declared) bool {
 		return false
 	case d.Owner != "" || isAlias(d) || name.HIP == "" || name.HIP == d.Name:
 		return active.Possible.Meets(v.rocm)
-	case opener >= 0 && slices.Contains(v.file.Steps[opener].Condition, d.Name):
+	case opener >= 0 && testsToolkitAge(v.file.Summary, v.rules, opener):
 		return false // #ifndef cudaFoo, for an old toolkit
 	}
 	return active.Sure.Meets(v.rocm) || v.file.IsTop(d.Branch) && active.Possible.Meets(v.rocm)

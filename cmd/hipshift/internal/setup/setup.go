@@ -15,8 +15,6 @@ import (
 	"github.com/hipshift/hipshift/transform/infer"
 )
 
-const repository = "github.com/hipshift/hipshift"
-
 // Command returns `hipshift init`.
 func Command() *cobra.Command {
 	var printOnly bool
@@ -46,7 +44,7 @@ built for ROCm. Nothing of the project's is run, and nothing is overwritten.`,
 			if err := create(file, proposal.TOML()); err != nil {
 				return err
 			}
-			printSummary(cmd.OutOrStdout(), file, cmd.Root().Version, proposal)
+			printSummary(cmd.OutOrStdout(), file, proposal)
 			return nil
 		},
 	}
@@ -69,7 +67,7 @@ func create(name string, content []byte) error {
 	return nil
 }
 
-func printSummary(w io.Writer, file, version string, proposal *infer.Proposal) {
+func printSummary(w io.Writer, file string, proposal *infer.Proposal) {
 	const shown = 4
 	fmt.Fprintf(w, "Wrote %s.\n\n", file)
 	for _, setting := range proposal.Settings {
@@ -83,19 +81,15 @@ func printSummary(w io.Writer, file, version string, proposal *infer.Proposal) {
 	}
 	fmt.Fprintln(w)
 	printDoubts(w, proposal)
-	rev := "v" + strings.TrimPrefix(version, "v")
-	if version == "" || strings.Trim(rev, "v0123456789.") != "" { // not a release
-		rev = "main  # `pre-commit autoupdate` pins the newest release"
-	}
-	fmt.Fprintf(w, `
+	fmt.Fprint(w, `
 Next, run `+"`hipshift check`"+`. To run it on each commit, add this to .pre-commit-config.yaml:
 
   repos:
-    - repo: https://%s
-      rev: %s
+    - repo: HIPSHIFT_URL  # the URL or path of your clone of hipshift
+      rev: HIPSHIFT_REV   # a tag or commit of it
       hooks:
         - id: hipshift-check
-`, repository, rev)
+`)
 }
 
 func printDoubts(w io.Writer, proposal *infer.Proposal) {

@@ -1,0 +1,110 @@
+package build
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/preproc"
+	"github.com/hipshift/hipshift/transform/internal/project"
+	"github.com/hipshift/hipshift/transform/internal/source"
+	"github.com/hipshift/hipshift/transform/internal/syntax"
+	"github.com/hipshift/hipshift/transform/internal/token"
+)
+
+// Trait is a fact about a file's own text that other files care about.
+type Trait uint16
+
+// The traits.
+const (
+	HasKernels Trait = 1 << iota // it defines or launches a kernel
+	IsTwin                       // PyTorch's hipify wrote it
+	// The traits from here on are the [Reader]'s to set.
+	ReaderTrait
+)
+
+// Summary is what is kept of a file once its text is dropped.
+type Summary struct {
+	preproc.Outline
+	Checksum     uint64
+	Refusal      *Refusal
+	Traits       Trait
+	Declared     []Declared // in the order of the file
+	Suppressions source.Suppressions
+	// Converted has the conditions that the converter changes, by step.
+	Converted map[int][]string
+
+	defines    func() map[string][]int
+	globals    func() map[string][]*Declared
+	rocmGroups func() map[int32]bool
+}
+
+// Refusal is why a file, or the rest of one, is not read.
+type Refusal struct {
+	Cause error
+	Place source.Place
+}
+
+// Reader adds what depends on the converter to a file's summary.
+type Reader func(*syntax.File, *Summary)
+
+// Parse loads and tokenizes a file.
+func Parse(tree *project.Tree, path string) (*syntax.File, *Refusal) {
+	file, err := tree.Load(path)
+	if err != nil {
+		return nil, &Refusal{err, file.Place(source.Span{})}
+	}
+	tokens, err := token.Scan(file)
+	if nesting := new(token.NestingError); errors.As(err, &nesting) {
+		return nil, &Refusal{err, file.Place(source.Span{Start: nesting.Offset, End: nesting.Offset + 1})}
+	}
+	return syntax.New(tokens), nil
+}
+
+func summarize(tree *project.Tree, set *rules.Set, path string, read Reader) *Summary {
+	s := &Summary{Outline: preproc.Outline{Branches: 1}}
+	s.defines, s.globals, s.rocmGroups = sync.OnceValue(s.indexDefines), sync.OnceValue(s.indexGlobals), sync.OnceValue(s.findROCmGroups)
+	f, refusal := Parse(tree, path)
+	if s.Refusal = refusal; refusal != nil {
+		return s
+	}
+	defer f.Release()
+	s.Outline, s.Checksum = preproc.Read(f.File), f.Source.Checksum()
+	s.Suppressions = source.ReadSuppressions(f.Source, f.Comments)
+	if f.Has("__global__") || f.HasLaunch() {
+		s.Traits |= HasKernels
+	}
+	if strings.HasPrefix(f.Source.Text, rules.TwinMarker) {
+		s.Traits |= IsTwin
+	}
+	for word := range f.Words() {
+		if toolkit := isToolkitName(set, word); toolkit || NamesLanes(word) {
+			s.findDeclarations(f, set, word, toolkit)
+		}
+	}
+	slices.SortFunc(s.Declared, func(a, b Declared) int { return a.At - b.At })
+	read(f, s)
+	return s
+}
+
+func (s *Summary) indexDefines() map[string][]int {
+	index := map[string][]int{}
+	for n, step := range s.Steps {
+		if step.Op == preproc.Define {
+			index[step.Operand] = append(index[step.Operand], n)
+		}
+	}
+	return index
+}
+
+func (s *Summary) indexGlobals() map[string][]*Declared {
+	index := map[string][]*Declared{}
+	for n := range s.Declared {
+		if d := &s.Declared[n]; !d.IsLocal() && !d.IsMacro() {
+			index[d.Name] = append(index[d.Name], d)
+		}
+	}
+	return index
+}
