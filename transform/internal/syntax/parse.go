@@ -8,6 +8,7 @@ package syntax
 import (
 	"context"
 	"slices"
+	"strings"
 	"sync"
 
 	sitter "github.com/smacker/go-tree-sitter"
@@ -124,11 +125,7 @@ func (f *File) parseExcerpt(e excerpt) *snippet {
 			return s
 		}
 		s.tokens, s.offsets = append(s.tokens, i), append(s.offsets, uint32(len(text)))
-		if f.Kind(i) == token.String {
-			text = append(text, `"" `...)
-		} else {
-			text = append(append(text, f.Text(i)...), ' ')
-		}
+		text = append(append(text, f.standIn(i)...), ' ')
 		if end := f.Partner(i); end > i && f.Is(i, "{") && (e.brace < i || e.brace > end) {
 			i = end - 1
 		}
@@ -147,6 +144,19 @@ func (f *File) remember(s *snippet) {
 		f.recent.tree.Close() // the collector cannot see C memory
 	}
 	f.recent = s
+}
+
+// standIn returns what the parser gets for token i. Its recovery from errors weighs the length
+// of tokens, so names that conversion may change all look alike: a second run must parse as the first did.
+func (f *File) standIn(i int) string {
+	switch text := f.Text(i); {
+	case f.Kind(i) == token.String:
+		return `""`
+	case f.Kind(i) == token.Identifier && (text != strings.ToLower(text) || strings.Contains(text, "cu") || strings.Contains(text, "hip") || strings.Contains(text, "nv")):
+		return "X"
+	default:
+		return text
+	}
 }
 
 // foreignUntil returns the last token of what starts at i and is not plain C++, or -1.
