@@ -12,7 +12,7 @@ import (
 func (e *editor) convertGraphicsArguments() {
 	// CUDA's own samples register buffers with these flags, which have the same values as the proper ones.
 	for i := range e.Uses("cudaGraphicsMapFlagsNone", "cudaGraphicsMapFlagsReadOnly", "cudaGraphicsMapFlagsWriteDiscard") {
-		if e.mine(i) && strings.HasPrefix(e.Text(e.Outer(i)-1), "cudaGraphicsGLRegister") {
+		if e.mine(i) && e.Is(e.Outer(i), "(") && e.includes("cuda_gl_interop.h") && !e.Is(e.Outer(i)-1, "cudaGraphicsResourceSetMapFlags") {
 			e.replace(lint.At(i), "hipGraphicsRegisterFlags"+strings.TrimPrefix(e.Text(i), "cudaGraphicsMapFlags"))
 			e.count("runtime", 0)
 		}

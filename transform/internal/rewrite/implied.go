@@ -38,6 +38,29 @@ func (e *editor) impliedHeaders() (headers []string) {
 			headers = append(headers, entry.header)
 		}
 	}
+	return append(headers, e.thrustHeaders()...)
+}
+
+// thrustAlgorithms are those that NVIDIA's Thrust declares in passing through other headers, each with its own.
+var thrustAlgorithms = [][2]string{
+	{"sequence", "sequence"}, {"tabulate", "tabulate"}, {"sort", "sort"}, {"sort_by_key", "sort"}, {"inclusive_scan", "scan"}, {"exclusive_scan", "scan"},
+	{"gather", "gather"}, {"scatter", "scatter"}, {"unique", "unique"}, {"reverse", "reverse"}, {"count_if", "count"}, {"remove_if", "remove"},
+	{"inner_product", "inner_product"}, {"transform_reduce", "transform_reduce"}, {"adjacent_difference", "adjacent_difference"},
+	{"max_element", "extrema"}, {"min_element", "extrema"}, {"lower_bound", "binary_search"}, {"upper_bound", "binary_search"},
+}
+
+func (e *editor) thrustHeaders() (headers []string) {
+	if e.Minimal || !e.Has("thrust") || e.Node.Language != project.CUDASource {
+		return nil
+	}
+	for _, algorithm := range thrustAlgorithms {
+		header := "thrust/" + algorithm[1] + ".h"
+		for i := range e.Uses(algorithm[0]) {
+			if e.Qualifier(i) == "thrust" && e.free(i) && !slices.Contains(headers, header) && !e.includes(header) {
+				headers = append(headers, header)
+			}
+		}
+	}
 	return headers
 }
 

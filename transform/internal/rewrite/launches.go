@@ -1,9 +1,11 @@
 package rewrite
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/hipshift/hipshift/transform/internal/source"
+	"github.com/hipshift/hipshift/transform/internal/syntax"
 	"github.com/hipshift/hipshift/transform/internal/token"
 )
 
@@ -14,6 +16,20 @@ func (e *editor) repairLaunches() {
 		if e.free(launch.Open.First) {
 			e.join(launch.Open)
 			e.join(launch.Close)
+			e.spellOutSizes(launch)
+		}
+	}
+}
+
+// spellOutSizes turns a uint3 into the dim3 that a launch takes, which only CUDA does by itself.
+func (e *editor) spellOutSizes(launch syntax.Launch) {
+	if !e.Has("uint3") {
+		return
+	}
+	for _, size := range e.Split(launch.Configuration()) {
+		if d, ok := e.DeclarationOf(size.First); ok && size.Len() == 1 && e.Is(d.Type.Last, "uint3") {
+			e.replace(size, fmt.Sprintf("dim3(%[1]s.x, %[1]s.y, %[1]s.z)", e.Text(size.First)))
+			e.count("runtime", 0)
 		}
 	}
 }
