@@ -11,8 +11,15 @@ func (w *workspace) chooseWarp(graph *build.Graph) (project.Warp, string) {
 	if w.config.Warp != "" {
 		return w.config.Warp, "it was asked for"
 	}
-	for _, file := range graph.Files {
-		if file.Traits&rewrite.PicksWarpWidth != 0 && file.Language != project.HIPSource {
+	picking := graph.Where(func(file *build.File) bool {
+		return file.Traits&rewrite.PicksWarpWidth != 0 && file.Language != project.HIPSource
+	})
+	// One program's choice must not decide for the others in a tree of several.
+	alone := len(graph.Where(func(file *build.File) bool {
+		return file.Traits&rewrite.HasWarpCode != 0 && file.Traits&rewrite.PicksWarpWidth == 0
+	})) == 0
+	for _, file := range picking {
+		if file.Language == project.Header || alone {
 			return project.WarpNative, w.display(file.Path) + " picks a width of its own for ROCm"
 		}
 	}

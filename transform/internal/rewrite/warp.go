@@ -16,11 +16,30 @@ var warpSizeAttributes = []string{"cudaDevAttrWarpSize", "CU_DEVICE_ATTRIBUTE_WA
 func (e *editor) keepWarpMeaning() {
 	switch e.Width {
 	case project.Warp32:
+		e.reportOwnWidth()
 		e.fixWarpSize()
 		e.fixWarpSizeQueries()
 		e.fixCUBWidths()
 	case project.WarpNative:
 		e.widenFullMasks()
+	}
+}
+
+func (e *editor) reportOwnWidth() {
+	if e.Node.Traits&PicksWarpWidth == 0 {
+		return
+	}
+	for word := range e.Words() {
+		for i := range e.Uses(word) {
+			if !lint.NamesWarpWidth(word) {
+				break
+			}
+			if _, declares := e.Declaration(i); declares && !e.Shared(i) {
+				e.Report(lint.MixedWarpWidth, lint.At(i), "this gives ROCm a warp width of its own, while the conversion keeps warps of 32",
+					"make it 32, or convert this program with --warp native")
+				return
+			}
+		}
 	}
 }
 
