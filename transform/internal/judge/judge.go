@@ -81,7 +81,7 @@ func (j *Judge) Read(node *build.File, state build.State) *Reading {
 	j.prepare()
 	reading := &j.files[node.ID].readings[state]
 	reading.once.Do(func() {
-		if node.Refusal == nil {
+		if node.Refusal == nil && (j.Port == nil || j.Deleted != nil || !j.Port.HasNothingToDo(node)) {
 			j.read(reading, node, state)
 		}
 	})

@@ -25,6 +25,9 @@ var rocmLibraries = [][2]string{
 	{"libnvidia-ml", "libamd_smi.so"}, {"libnvToolsExt", "libroctx64.so"},
 }
 
+// stringCues has a part of every string that describeString objects to outside a look-up by name.
+var stringCues = []string{"libcu", "libn", "nvcuda", ".ptx", ".cubin", ".fatbin", "__global__", ".target sm_"}
+
 func checkStrings(p *Pass) {
 	if !p.Porting() {
 		return

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
+	"sync/atomic"
 )
 
 // Macro is the definition of a macro.
@@ -14,37 +14,41 @@ type Macro struct {
 	// Opaque marks a macro that is surely defined, to a value that is not known.
 	Opaque bool
 
-	once       sync.Once
+	parsed atomic.Pointer[replacement] // made on first use, since most macros are never looked into
+}
+
+type replacement struct {
 	parameters []string
 	variadic   bool // its last parameter takes all further arguments
 	body       []string
 }
 
 // Value returns an object-like macro with a replacement.
-func Value(replacement string) *Macro { return &Macro{Text: " " + replacement} }
+func Value(text string) *Macro { return &Macro{Text: " " + text} }
 
 // TakesArguments reports whether m is function-like.
 func (m *Macro) TakesArguments() bool { return strings.HasPrefix(m.Text, "(") }
 
 // Body returns the tokens of the replacement.
-func (m *Macro) Body() []string {
-	m.once.Do(func() {
-		m.body = tokenize(m.Text)
-		if end := slices.Index(m.body, ")"); m.TakesArguments() && end > 0 {
-			m.parameters = slices.DeleteFunc(slices.Clone(m.body[1:end]), func(word string) bool { return word == "," })
-			if m.variadic = m.body[end-1] == "..."; m.variadic && IsIdentifier(m.body[end-2]) {
-				m.parameters = m.parameters[:len(m.parameters)-1] // GNU's `rest...`
-			}
-			m.body = m.body[end+1:]
-		}
-	})
-	return m.body
-}
+func (m *Macro) Body() []string { return m.parse().body }
 
 // Parameters returns the names of a function-like macro's parameters.
-func (m *Macro) Parameters() []string {
-	m.Body()
-	return m.parameters
+func (m *Macro) Parameters() []string { return m.parse().parameters }
+
+func (m *Macro) parse() *replacement {
+	if r := m.parsed.Load(); r != nil {
+		return r
+	}
+	r := &replacement{body: tokenize(m.Text)}
+	if end := slices.Index(r.body, ")"); m.TakesArguments() && end > 0 {
+		r.parameters = slices.DeleteFunc(slices.Clone(r.body[1:end]), func(word string) bool { return word == "," })
+		if r.variadic = r.body[end-1] == "..."; r.variadic && IsIdentifier(r.body[end-2]) {
+			r.parameters = r.parameters[:len(r.parameters)-1] // GNU's `rest...`
+		}
+		r.body = r.body[end+1:]
+	}
+	m.parsed.Store(r)
+	return r
 }
 
 // MaxExpansion limits the tokens that the macros of one condition may expand to.
@@ -132,8 +136,8 @@ func (e *expander) expandName(out []string, name string, rest []string) (expande
 		return e.within(name, out, macro.substitute(nil, nil)), rest
 	}
 	most := allArguments
-	if defined == True && macro.TakesArguments() && len(macro.Parameters()) > 0 && macro.variadic {
-		most = len(macro.parameters)
+	if defined == True && macro.TakesArguments() && len(macro.Parameters()) > 0 && macro.parse().variadic {
+		most = len(macro.Parameters())
 	}
 	arguments, after, called := e.splitArguments(rest, most)
 	switch {
@@ -195,7 +199,7 @@ func (m *Macro) parameterIndex(word string) int {
 	case "__VA_ARGS__":
 		word = "..."
 	}
-	return slices.Index(m.parameters, word)
+	return slices.Index(m.Parameters(), word)
 }
 
 func paste(left, right string) string {

@@ -115,6 +115,17 @@ func (port *Port) cover(unit *build.Unit) {
 // Reads reports whether any root reads a file, on either platform.
 func (port *Port) Reads(file *build.File) bool { return port.coverage[file.ID] != nil }
 
+// HasNothingToDo reports whether a file is plain C or C++ in which no change or rule can find
+// anything. Such a file need not be read a second time.
+func (port *Port) HasNothingToDo(file *build.File) bool {
+	const gpuTraits = concernsGPU | usesGroups | needsOwnGroups | HasWarpCode
+	return file.Traits&gpuTraits == 0 && !port.usesCUDA[file.ID] && !port.TorchV1 && file.Language != project.CUDASource &&
+		!slices.ContainsFunc(file.Includes, func(edge build.Edge) bool {
+			_, versioned := port.model.Matrix.Rules.HIPHeader(edge.Name)
+			return versioned || project.LanguageOf(edge.Name) == project.CUDASource
+		})
+}
+
 // WasCutShort reports whether a limit on macros or includes ended a reading of a file.
 func (port *Port) WasCutShort(file *build.File) bool { return port.cutShort[file] }
 

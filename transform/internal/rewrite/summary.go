@@ -16,6 +16,7 @@ import (
 const (
 	usesCUDA build.Trait = build.ReaderTrait << iota
 	usesCUB
+	concernsGPU
 	opensCUB
 	usesGroups
 	needsOwnGroups
@@ -29,8 +30,10 @@ const (
 func Reader(set *rules.Set, minimal bool) build.Reader {
 	return func(f *syntax.File, s *build.Summary) {
 		s.SetConverted(f.File, conditionEdits(f, s, set, minimal))
+		cuda := hasCUDA(f, s, set)
 		for trait, has := range map[build.Trait]bool{
-			usesCUDA:       hasCUDA(f, s, set),
+			usesCUDA:       cuda,
+			concernsGPU:    cuda || lint.MayConcern(f, set),
 			usesCUB:        f.Has("cub"),
 			opensCUB:       opensNamespace(f, "cub"),
 			usesGroups:     f.Has(groupsNamespace),

@@ -2,6 +2,7 @@ package token
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -60,8 +61,10 @@ func Scan(file *source.File) (*File, error) {
 // Release lets the next Scan reuse f's memory. It is optional; f must not be used afterwards.
 func (f *File) Release() {
 	f.Source = nil
-	clear(f.words.entries)
-	recycled.Put(f)
+	const mostToKeep = 100_000 // tokens; a table of numbers should not stay in memory
+	if clear(f.words.entries); cap(f.tokens) <= mostToKeep {
+		recycled.Put(f)
+	}
 }
 
 // noBreakSpace comes with code that is pasted from a web page. Clang takes it for a space.
@@ -123,6 +126,11 @@ func (s *scanner) step() {
 }
 
 func (s *scanner) emit(kind Kind, end int) *token {
+	if len(s.tokens) == cap(s.tokens) {
+		// Guess the rest from the density so far, since append would copy a large file's tokens many times.
+		rest := min(len(s.tokens)*(len(s.text)-s.at)/(s.at+1), len(s.text)-s.at, 16*len(s.tokens))
+		s.tokens = slices.Grow(s.tokens, rest+rest/8+256)
+	}
 	// Filling it in place is much faster than copying one that was just put together.
 	s.tokens = append(s.tokens, token{})
 	t := &s.tokens[len(s.tokens)-1]
