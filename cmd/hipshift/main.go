@@ -13,7 +13,7 @@ var version string
 
 func main() {
 	// A run is short, and most of its garbage is files that were read. The limit keeps a large tree's memory in bounds.
-	debug.SetGCPercent(300)
+	debug.SetGCPercent(150)
 	debug.SetMemoryLimit(160 << 20)
 	app := cli.App{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Version: version}
 	os.Exit(int(app.Run(os.Args)))

@@ -10,9 +10,10 @@ import (
 
 // macroTable is the macros at a point of a walk. A macro's definitions have disjoint configurations.
 type macroTable struct {
-	model   *Model
-	defined map[string][]definition
-	changes int
+	model    *Model
+	defined  map[string][]definition
+	initials map[string][]definition // before any source; kept from walk to walk
+	changes  int
 }
 
 func (t *macroTable) reset(root Root) {
@@ -49,10 +50,12 @@ func (t *macroTable) reset(root Root) {
 func (t *macroTable) get(name string) []definition {
 	definitions, ok := t.defined[name]
 	if !ok {
-		if definitions = t.model.Matrix.predefinedMacro(name); definitions == nil {
-			definitions = []definition{t.initial(name)}
+		if definitions, ok = t.initials[name]; !ok {
+			if definitions = t.model.Matrix.predefinedMacro(name); definitions == nil {
+				definitions = []definition{t.initial(name)}
+			}
+			t.initials[name] = definitions
 		}
-		t.defined[name] = definitions
 	}
 	return definitions
 }

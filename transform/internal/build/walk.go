@@ -68,7 +68,7 @@ func NewModel(graph *Graph, matrix *Matrix, config *project.Config, converter ru
 func (m *Model) Walk(root Root, configs Set, use func(*Unit)) {
 	w, ok := m.walkers.Get().(*walker)
 	if !ok {
-		w = &walker{Model: m, entered: map[entryKey]*entry{}, macros: macroTable{model: m, defined: map[string][]definition{}}}
+		w = &walker{Model: m, entered: map[entryKey]*entry{}, macros: macroTable{model: m, defined: map[string][]definition{}, initials: map[string][]definition{}}}
 	}
 	defer m.walkers.Put(w)
 	clear(w.entered)
