@@ -96,7 +96,7 @@ func (l Launch) Configuration() token.Range {
 
 // Launches returns the file's kernel launches in order, and each "<<<" that is never closed.
 func (f *File) Launches() (launches []Launch, unclosed []int) {
-	for i := range f.Uses("<<<", "<<") {
+	for i := range f.Uses("<<<", "<<", "<") {
 		if launch, ok := f.launchAt(i); ok {
 			launches = append(launches, launch)
 		} else if f.Is(i, "<<<") && !f.Is(i-1, "operator") && !f.InDirective(i) {
@@ -109,7 +109,7 @@ func (f *File) Launches() (launches []Launch, unclosed []int) {
 
 // HasLaunch reports whether the file has opening chevrons, joined or split.
 func (f *File) HasLaunch() bool {
-	for i := range f.Uses("<<<", "<<") {
+	for i := range f.Uses("<<<", "<<", "<") {
 		if _, ok := f.opensLaunch(i); ok {
 			return true
 		}
@@ -121,6 +121,8 @@ func (f *File) HasLaunch() bool {
 func (f *File) opensLaunch(i int) (token.Range, bool) {
 	open := token.Range{First: i, Last: i}
 	switch {
+	case f.Is(i, "<") && f.Is(i+1, "<") && f.Is(i+2, "<"):
+		open.Last += 2
 	case f.Is(i, "<<") && f.Is(i+1, "<"):
 		open.Last++
 	case f.Is(i, "<<") && f.Is(i-1, "<"):
@@ -158,7 +160,7 @@ func (f *File) launchAt(i int) (Launch, bool) {
 // launchAround returns the launch in a statement that has token i between its chevrons.
 func (f *File) launchAround(i int, statement token.Range) (Launch, bool) {
 	for at := i - 1; at >= max(statement.First, i-longestStatement); at-- {
-		if !f.Is(at, "<<<", "<<") {
+		if !f.Is(at, "<<<", "<<", "<") {
 			continue
 		}
 		if launch, ok := f.launchAt(at); ok {

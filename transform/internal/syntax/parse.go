@@ -174,7 +174,7 @@ func (f *File) foreignUntil(i int, within token.Range) int {
 			return directive.Last
 		}
 		return i
-	case "<<<", "<<":
+	case "<<<", "<<", "<":
 		if launch, ok := f.launchAt(i); ok {
 			return launch.Close.Last
 		}

@@ -151,7 +151,7 @@ func (f *File) Outer(i int) int { return int(f.at(i).outer) }
 
 // Partner returns the other half of the bracket at i, or -1. Angle brackets have none.
 func (f *File) Partner(i int) int {
-	if t := f.at(i); t.kind == Punctuator && t.end-t.start == 1 {
+	if t := f.at(i); t.kind == Punctuator && t.end-t.start == 1 && t.link >= 0 && f.Source.Text[t.start] != '<' {
 		return int(t.link)
 	}
 	return -1
@@ -214,7 +214,7 @@ func (f *File) Has(words ...string) bool {
 }
 
 // Uses yields the identifiers that spell one of the words, word by word.
-// "<<<", "<<" and "##" are indexed as words too.
+// "<<<", "<<", "##" and the first "<" of "< < <" are indexed as words too.
 func (f *File) Uses(words ...string) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for _, word := range words {

@@ -215,7 +215,7 @@ func (s *scanner) scanPunctuator(c byte) {
 		s.emit(Punctuator, s.at+1)
 	default:
 		length := operatorLength(c, s.peek(s.at+1), s.peek(s.at+2))
-		indexed := length > 1 && (c == '<' || c == '#') && s.text[s.at+length-1] == c
+		indexed := length > 1 && (c == '<' || c == '#') && s.text[s.at+length-1] == c || c == '<' && strings.HasPrefix(s.text[s.at:], "< < <")
 		if s.emit(Punctuator, s.at+length); indexed {
 			s.words.add(s.File)
 		}
