@@ -58,6 +58,12 @@ type Name struct {
 	Note     string  `toml:"note"`    // what to do instead
 }
 
+// IsUniversal reports whether every HIP in use spells a CUDA name alike, as it does sqrt.
+func (n Name) IsUniversal(cuda string) bool {
+	const oldestInUse = 50000
+	return n.HIP == cuda && n.Since <= oldestInUse
+}
+
 // Overrides reports whether a rule file of the project has an entry for a name.
 func (s *Set) Overrides(cuda string) bool {
 	_, ok := s.names.own[cuda]

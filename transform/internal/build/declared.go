@@ -24,9 +24,8 @@ type Declared struct {
 
 // isToolkitName leaves out what every HIP spells alike, such as sqrt: no rule asks who declares those.
 func isToolkitName(set *rules.Set, word string) bool {
-	const ancient = 50000
 	if name, ok := set.Name(word); ok {
-		return name.HIP != word || name.Since > ancient || name.Kind == rules.DeviceFunction && strings.HasPrefix(word, "__")
+		return !name.IsUniversal(word) || name.Kind == rules.DeviceFunction && strings.HasPrefix(word, "__")
 	}
 	if len(set.Calls(word)) > 0 || word == "warpSize" {
 		return true
@@ -78,10 +77,9 @@ func (s *Summary) findDeclarations(f *syntax.File, set *rules.Set, word string, 
 
 // aliasByMacro takes ALIAS(cudaName, hipName), outside functions, for a declaration.
 func aliasByMacro(f *syntax.File, i int) (syntax.Declaration, bool) {
-	none := token.Range{First: 0, Last: -1}
 	ok := f.Is(i-1, "(") && f.Is(i+1, ",") && f.Is(i+3, ")") && LooksLikeHIP(f.Text(i+2)) && !LooksLikeHIP(f.Text(i)) &&
 		syntax.IsMacroCase(f.Text(i-2)) && !f.InDirective(i) && f.Function(i) < 0
-	return syntax.Declaration{Form: syntax.Alias, Local: none, Type: token.Range{First: i + 2, Last: i + 2}, Value: none}, ok
+	return syntax.Declaration{Form: syntax.Alias, Local: token.Nowhere, Type: token.Range{First: i + 2, Last: i + 2}, Value: token.Nowhere}, ok
 }
 
 // keep copies a short run of tokens out of the file.

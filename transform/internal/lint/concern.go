@@ -21,8 +21,7 @@ func MayConcern(f *syntax.File, set *rules.Set) bool {
 			NamesWarpWidth(word) || len(set.Calls(word)) > 0 || len(set.Qualifiers(word)) > 0 {
 			return true
 		}
-		const ancient = 50000 // what every HIP spells alike, such as sqrt, needs nothing
-		if name, known := set.Name(word); known && (name.HIP != word || name.Since > ancient || word[0] == '_') {
+		if name, known := set.Name(word); known && (!name.IsUniversal(word) || word[0] == '_') {
 			return true
 		}
 	}

@@ -2,6 +2,7 @@ package lint
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hipshift/hipshift/transform/internal/build"
 	"github.com/hipshift/hipshift/transform/internal/preproc"
@@ -42,7 +43,7 @@ func checkConstantWarpSize(p *Pass) {
 		}
 		for i := range p.Uses(word) {
 			if p.InCode(i) && !p.IsMember(i) && p.NeedsConstant(i) {
-				report(i, word+" is warpSize, which").OnlyIf(aliasesWarpSize(detach(word))).Cause = detach(word)
+				report(i, word+" is warpSize, which").OnlyIf(aliasesWarpSize(strings.Clone(word))).Cause = strings.Clone(word)
 			}
 		}
 	}

@@ -39,7 +39,7 @@ func checkNames(p *Pass) {
 		}
 		message, help := p.describeName(m, after)
 		c := p.Report(CUDAOnlyName, At(m.At), message, help).UnlessDeclared(p.Text(m.At), after)
-		c.Library, c.Cause = string(m.Library), detach(m.Key)
+		c.Library, c.Cause = string(m.Library), strings.Clone(m.Key)
 		p.unlessDiscarded(c, m.At)
 		if m.Kind == rules.VersionMacro && c.Macro != "" {
 			c.Severity = source.Warning // in an #if it counts as 0
@@ -89,7 +89,7 @@ func (p *Pass) unlessDiscarded(c *Candidate, i int) {
 		if len(p.Graph.Definitions(p.Text(open-1))) == 0 {
 			continue
 		}
-		macro, argument := detach(p.Text(open-1)), 0
+		macro, argument := strings.Clone(p.Text(open-1)), 0
 		for at := open + 1; at < i; at = max(at, p.Partner(at)) + 1 {
 			if p.Is(at, ",") {
 				argument++

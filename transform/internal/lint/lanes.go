@@ -141,7 +141,7 @@ func (constants) HasInclude(string) preproc.Truth { return preproc.Unknown }
 // onWideTargets returns the configurations with 64 lanes in which an expression has a value that passes a test.
 func onWideTargets(expression []string, test func(int64) bool) func(*build.Unit) build.Set {
 	for i := range expression {
-		expression[i] = detach(expression[i])
+		expression[i] = strings.Clone(expression[i])
 	}
 	return func(unit *build.Unit) build.Set {
 		in := unit.Model.Matrix.Wide()

@@ -1,6 +1,8 @@
 package lint
 
 import (
+	"strings"
+
 	"github.com/hipshift/hipshift/transform/internal/build"
 	"github.com/hipshift/hipshift/transform/internal/source"
 	"github.com/hipshift/hipshift/transform/internal/token"
@@ -59,7 +61,7 @@ func (p *Pass) checkMask(intrinsic int, mask token.Range) {
 		}
 		return
 	}
-	name := detach(p.Text(mask.First))
+	name := strings.Clone(p.Text(mask.First))
 	report().OnlyIf(func(unit *build.Unit) build.Set { return whereNarrow(unit, name, 0) })
 }
 

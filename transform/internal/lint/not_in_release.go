@@ -89,7 +89,7 @@ func (p *Pass) hasSuccessor(step int, removed string, name rules.Availability) b
 func (p *Pass) reportName(i int, hip string, name rules.Availability) *Candidate {
 	c := p.reportLacking(i, hip, name)
 	if c != nil {
-		c.UnlessDeclared(p.Text(i), hip).Cause = detach(hip)
+		c.UnlessDeclared(p.Text(i), hip).Cause = strings.Clone(hip)
 	}
 	return c
 }

@@ -4,6 +4,7 @@ package lint
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hipshift/hipshift/rules"
 	"github.com/hipshift/hipshift/transform/internal/build"
@@ -135,7 +136,7 @@ func At(i int) token.Range { return token.Range{First: i, Last: i} }
 // UnlessDeclared excuses c where the unit declares one of the names itself.
 func (c *Candidate) UnlessDeclared(names ...string) *Candidate {
 	for i := range names {
-		names[i] = detach(names[i])
+		names[i] = strings.Clone(names[i])
 	}
 	return c.OnlyIf(func(unit *build.Unit) build.Set {
 		in := unit.Model.Matrix.ROCm
@@ -146,7 +147,8 @@ func (c *Candidate) UnlessDeclared(names ...string) *Candidate {
 	})
 }
 
-// OnlyIf adds a test of the unit. It outlives the pass, so it must not refer to it.
+// OnlyIf adds a test of the unit. It outlives the pass, so it must not refer to it,
+// and clones the words that it keeps: they are slices of the file's text.
 func (c *Candidate) OnlyIf(holds func(*build.Unit) build.Set) *Candidate {
 	if earlier := c.Holds; earlier != nil {
 		c.Holds = func(unit *build.Unit) build.Set { return earlier(unit).And(holds(unit)) }
@@ -155,9 +157,6 @@ func (c *Candidate) OnlyIf(holds func(*build.Unit) build.Set) *Candidate {
 	}
 	return c
 }
-
-// detach copies a word, so that keeping it does not keep the file's text.
-func detach(word string) string { return string([]byte(word)) }
 
 // After returns what the converter leaves in place of token i, and whether it touched it.
 // A token inside a longer replacement is left empty.

@@ -149,6 +149,9 @@ func takeCurrentBranch(f *syntax.File, s *build.Summary, set *rules.Set, group i
 }
 
 func (e *editor) convertConditions() {
+	if e.Node.Converted == nil {
+		return // the first reading found none
+	}
 	for _, edit := range conditionEdits(e.File, e.Node.Summary, e.Rules, e.Minimal) {
 		i, inserted := e.IndexAt(edit.Start), edit.Start == edit.End
 		if edit.Text == ")" {

@@ -60,11 +60,8 @@ func (g *groupUsers) join(unit *build.Unit) {
 		if visit.File.Traits&usesGroups != 0 {
 			g.leader[g.find(visit.File.ID)] = g.find(root)
 		}
-		g.extras[root] = g.extras[root] || visit.File.Traits&needsOwnGroups != 0
-	}
-	for _, visit := range unit.Visits {
 		if visit.File.Traits&needsOwnGroups != 0 {
-			g.extras[visit.File.ID] = true
+			g.extras[root], g.extras[visit.File.ID] = true, true
 		}
 	}
 }

@@ -123,8 +123,8 @@ func (e *editor) replacePath(i int, path string) {
 // lineStart returns where lines can be added before token i: the start of its line if only blanks precede it.
 func (e *editor) lineStart(i int) int {
 	start := e.Span(i).Start
-	if line := e.Source.LineAt(start); e.startsLine(i) {
-		return line.Start
+	if e.startsLine(i) {
+		return e.Source.LineAt(start).Start
 	}
 	return start
 }

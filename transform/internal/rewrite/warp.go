@@ -30,10 +30,10 @@ func (e *editor) reportOwnWidth() {
 		return
 	}
 	for word := range e.Words() {
+		if !lint.NamesWarpWidth(word) {
+			continue
+		}
 		for i := range e.Uses(word) {
-			if !lint.NamesWarpWidth(word) {
-				break
-			}
 			if _, declares := e.Declaration(i); declares && !e.Shared(i) {
 				e.Report(lint.MixedWarpWidth, lint.At(i), "this gives ROCm a warp width of its own, while the conversion keeps warps of 32",
 					"make it 32, or convert this program with --warp native")

@@ -85,7 +85,7 @@ func (f *File) MacroBody(define token.Directive) (body, parameters token.Range) 
 		end := f.Partner(name + 1)
 		return token.Range{First: end + 1, Last: define.Last - 1}, token.Range{First: name + 1, Last: end}
 	}
-	return token.Range{First: name + 1, Last: define.Last - 1}, token.Range{First: 0, Last: -1}
+	return token.Range{First: name + 1, Last: define.Last - 1}, token.Nowhere
 }
 
 // bounds returns the tokens that a statement with token i cannot leave.

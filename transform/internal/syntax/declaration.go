@@ -39,8 +39,6 @@ func (d Declaration) IsLocal() bool { return d.Local.Len() > 0 }
 // IsMacro reports whether it is a #define.
 func (d Declaration) IsMacro() bool { return d.Form == Macro }
 
-var nothing = token.Range{First: 0, Last: -1}
-
 // Declaration returns the declaration whose name is the identifier at i, if it is one.
 func (f *File) Declaration(i int) (Declaration, bool) {
 	if directive, inside := f.DirectiveOf(i); inside {
@@ -49,9 +47,9 @@ func (f *File) Declaration(i int) (Declaration, bool) {
 		}
 		switch body, parameters := f.MacroBody(directive); {
 		case i == directive.First+2:
-			return Declaration{Form: Macro, Local: nothing, Type: nothing, Value: body}, true
+			return Declaration{Form: Macro, Local: token.Nowhere, Type: token.Nowhere, Value: body}, true
 		case parameters.Contains(i):
-			return Declaration{Local: directive.Range, Type: nothing, Value: nothing}, true
+			return Declaration{Local: directive.Range, Type: token.Nowhere, Value: token.Nowhere}, true
 		}
 	}
 	if !f.mayDeclare(i) {
@@ -103,7 +101,7 @@ func (f *File) holdsStatements(open int) bool {
 }
 
 func (f *File) declaredBy(s snippet, node *sitter.Node, i int) (Declaration, bool) {
-	d := Declaration{Local: nothing, Type: nothing, Value: nothing}
+	d := Declaration{Local: token.Nowhere, Type: token.Nowhere, Value: token.Nowhere}
 	parent := node.Parent()
 	function := parent != nil && parent.Type() == "function_declarator"
 	for ; parent != nil && strings.HasSuffix(parent.Type(), "_declarator"); node, parent = parent, parent.Parent() {
@@ -124,7 +122,7 @@ func (f *File) declaredBy(s snippet, node *sitter.Node, i int) (Declaration, boo
 			d.Value = s.tokensOf(value)
 		}
 		if function && d.Value.Len() > 0 && f.Is(d.Value.First, "{") {
-			d.Value = nothing // an emptied body parses as an initializer
+			d.Value = token.Nowhere // an emptied body parses as an initializer
 		} else if function {
 			d.Form = Prototype
 		}

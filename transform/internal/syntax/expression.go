@@ -49,7 +49,7 @@ type Destination struct {
 
 // DestinationOf follows the result of the call whose name is at i, through parentheses and bit operators.
 func (f *File) DestinationOf(i int) Destination {
-	to := Destination{Type: nothing, Variable: -1, Function: -1}
+	to := Destination{Type: token.Nowhere, Variable: -1, Function: -1}
 	f.parseAround(i, func(s snippet, node *sitter.Node) {
 		for node != nil && node.Type() != "call_expression" {
 			node = node.Parent()

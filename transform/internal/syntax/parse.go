@@ -35,7 +35,7 @@ type File struct {
 func New(tokens *token.File) *File {
 	return &File{
 		File: tokens, blocks: map[int]Block{}, functions: map[int]int{}, globals: map[string][]Declaration{},
-		declarations: map[int]*Declaration{}, places: map[string][]int{}, crowded: map[int]bool{}, overlong: nothing,
+		declarations: map[int]*Declaration{}, places: map[string][]int{}, crowded: map[int]bool{}, overlong: token.Nowhere,
 	}
 }
 
@@ -195,12 +195,12 @@ func (s snippet) leaf(i int) *sitter.Node {
 // tokensOf returns the tokens that a node covers.
 func (s snippet) tokensOf(node *sitter.Node) token.Range {
 	if node == nil {
-		return token.Range{First: 0, Last: -1}
+		return token.Nowhere
 	}
 	first, _ := slices.BinarySearch(s.offsets, node.StartByte())
 	end, _ := slices.BinarySearch(s.offsets, node.EndByte())
 	if first >= end {
-		return token.Range{First: 0, Last: -1}
+		return token.Nowhere
 	}
 	return token.Range{First: s.tokens[first], Last: s.tokens[end-1]}
 }

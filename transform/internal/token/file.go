@@ -39,6 +39,9 @@ type token struct {
 // Range is the tokens from First to Last, both included.
 type Range struct{ First, Last int }
 
+// Nowhere is the range without tokens. The zero Range is not: it has the first.
+var Nowhere = Range{First: 0, Last: -1}
+
 // Contains reports whether token i lies in r.
 func (r Range) Contains(i int) bool { return r.First <= i && i <= r.Last }
 
