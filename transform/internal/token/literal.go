@@ -13,18 +13,25 @@ func (s *scanner) problem(start, length int, fatal bool, message string) {
 	s.Problems = append(s.Problems, Problem{source.Span{Start: start, End: start + length}, message, fatal})
 }
 
+// next returns the first place of a text from an offset on, or the end.
+// It remembers that in known, so that no stretch is searched twice.
+func (s *scanner) next(text string, from int, known *int) int {
+	if *known < from {
+		before, _, _ := strings.Cut(s.text[from:], text)
+		*known = from + len(before)
+	}
+	return *known
+}
+
 func (s *scanner) skipComment(end int) {
-	if strings.Contains(s.text[s.at:end], source.SuppressionMarker) {
+	if s.next(source.SuppressionMarker, s.at, &s.marker) < end {
 		s.Comments = append(s.Comments, source.Span{Start: s.at, End: end})
 	}
 	s.at = end
 }
 
 func (s *scanner) lineEnd(offset int) int {
-	for offset < len(s.text) && s.text[offset] != '\n' && s.text[offset] != '\r' {
-		offset++
-	}
-	return offset
+	return min(s.next("\n", offset, &s.lineFeed), s.next("\r", offset, &s.carriageReturn))
 }
 
 func (s *scanner) lineCommentEnd() int {

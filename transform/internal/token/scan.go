@@ -1,32 +1,12 @@
 package token
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/hipshift/hipshift/transform/internal/source"
 )
-
-// MaxNesting limits the depth of brackets, and that of #if.
-const MaxNesting = 1000
-
-// NestingError is the refusal of a file that is nested past MaxNesting.
-type NestingError struct {
-	What   string
-	Offset int
-}
-
-func (e *NestingError) Error() string {
-	return fmt.Sprintf("its %s are nested deeper than the limit of %d", e.What, MaxNesting)
-}
-
-// nest is a state of the open brackets.
-type nest struct {
-	outer         int32
-	depth, braces int32
-}
 
 type scanner struct {
 	*File
@@ -40,17 +20,19 @@ type scanner struct {
 	prose        bool   // the open directive holds no code
 	lineHasToken bool
 	unclosedTo   [2]int // for " and ': no literal closes before this offset
-	err          error
+	// Where each of these comes next, as far as that was looked for.
+	lineFeed, carriageReturn, marker int
+
+	err error
 }
 
 var recycled = sync.Pool{New: func() any { return new(File) }}
 
 // Scan tokenizes a file. Any bytes are accepted; the only error is a [NestingError].
 func Scan(file *source.File) (*File, error) {
-	const initialSlots = 1024
 	f := recycled.Get().(*File)
-	*f = File{Source: file, tokens: f.tokens[:0], words: wordIndex{make([]int32, initialSlots), f.words.entries[:0]}}
-	s := scanner{File: f, text: file.Text, at: file.Begin(), nest: nest{outer: -1}, directive: -1}
+	*f = File{Source: file, tokens: f.tokens[:0], words: f.words.emptied(len(file.Text))}
+	s := scanner{File: f, text: file.Text, at: file.Begin(), nest: nest{outer: -1}, directive: -1, lineFeed: -1, carriageReturn: -1, marker: -1}
 	for s.at < len(s.text) && s.err == nil {
 		s.step()
 	}
@@ -67,19 +49,6 @@ func (f *File) Release() {
 	}
 }
 
-// noBreakSpace comes with code that is pasted from a web page. Clang takes it for a space.
-const noBreakSpace = "\u00a0"
-
-// isWordByte leaves out the first byte of noBreakSpace, so that only that byte needs a second look.
-var isWordByte = func() (table [256]bool) {
-	for c := range table {
-		table[c] = c == '_' || c == '$' || c >= 0x80 && byte(c) != noBreakSpace[0] || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
-	}
-	return table
-}()
-
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-
 func (s *scanner) peek(offset int) byte {
 	if offset < len(s.text) {
 		return s.text[offset]
@@ -87,54 +56,76 @@ func (s *scanner) peek(offset int) byte {
 	return 0
 }
 
+// step scans what starts with the next byte that is no space.
 func (s *scanner) step() {
-	switch c := s.text[s.at]; {
-	case c == ' ':
-		for s.at++; s.peek(s.at) == ' '; {
-			s.at++
-		}
-	case c == '\n' || c == '\r':
+	text, at := s.text, s.at
+	for at < len(text)-1 && text[at] == ' ' {
+		at++
+	}
+	s.at = at
+	if cap(s.tokens)-len(s.tokens) < 2 { // one for this step, and one to end the last directive
+		s.grow()
+	}
+	switch c := text[at]; classOf[c] {
+	case blank:
+		s.at++
+	case lineBreak:
 		s.endLine()
 		s.at++
-	case c < ' ':
-		s.at++
-	case isDigit(c) || c == '.' && isDigit(s.peek(s.at+1)):
-		s.emit(Number, s.numberEnd())
-	case isWordByte[c]:
+	case letter:
 		s.scanWord()
-	case c == noBreakSpace[0]:
-		if strings.HasPrefix(s.text[s.at:], noBreakSpace) {
-			s.at += len(noBreakSpace)
-		} else {
-			s.scanWord()
-		}
-	case c == '/' && s.peek(s.at+1) == '/':
+	case digit:
+		s.emit(Number, s.numberEnd())
+	case separator:
+		s.emit(Punctuator, at+1)
+	case opener:
+		s.openBracket(c)
+	case closer:
+		s.closeBracket(c)
+	case operator:
+		s.scanOperator(c)
+	case ambiguous:
+		s.scanAmbiguous(c)
+	}
+}
+
+func (s *scanner) scanAmbiguous(c byte) {
+	switch next := s.peek(s.at + 1); {
+	case c == '/' && next == '/':
 		s.skipComment(s.lineCommentEnd())
-	case c == '/' && s.peek(s.at+1) == '*':
+	case c == '/' && next == '*':
 		s.skipComment(s.blockCommentEnd())
-	case c == '\\' && s.spliceEnd(s.at) > s.at:
-		s.at = s.spliceEnd(s.at)
+	case c == '.' && classOf[next] == digit:
+		s.emit(Number, s.numberEnd())
 	case c == '#' && !s.lineHasToken:
 		s.directive, s.outside, s.nest = len(s.tokens), s.nest, nest{outer: -1}
 		s.emit(DirectiveStart, s.at+1)
 	case (c == '<' || c == '"') && s.directive >= 0 && s.scanHeaderName():
 	case c == '"' || c == '\'':
 		s.scanQuoted(s.at)
+	case c == '\\' && s.spliceEnd(s.at) > s.at:
+		s.at = s.spliceEnd(s.at)
+	case c == noBreakSpace[0] && next == noBreakSpace[1]:
+		s.at += len(noBreakSpace)
+	case c == noBreakSpace[0]:
+		s.scanWord()
 	default:
-		s.scanPunctuator(c)
+		s.scanOperator(c)
 	}
 }
 
+// grow guesses the rest from the density so far, since append would copy a large file's tokens many times.
+func (s *scanner) grow() {
+	rest := min(len(s.tokens)*(len(s.text)-s.at)/(s.at+1), len(s.text)-s.at, 32*len(s.tokens))
+	s.tokens = slices.Grow(s.tokens, rest+rest/16+256)
+}
+
+// emit adds a token, for which step has made room. It is small enough to be inlined.
 func (s *scanner) emit(kind Kind, end int) *token {
-	if len(s.tokens) == cap(s.tokens) {
-		// Guess the rest from the density so far, since append would copy a large file's tokens many times.
-		rest := min(len(s.tokens)*(len(s.text)-s.at)/(s.at+1), len(s.text)-s.at, 16*len(s.tokens))
-		s.tokens = slices.Grow(s.tokens, rest+rest/8+256)
-	}
-	// Filling it in place is much faster than copying one that was just put together.
-	s.tokens = append(s.tokens, token{})
+	s.tokens = s.tokens[:len(s.tokens)+1]
 	t := &s.tokens[len(s.tokens)-1]
-	t.start, t.end, t.outer, t.link, t.kind, t.inDirective = int32(s.at), int32(end), s.outer, -1, kind, s.directive >= 0
+	t.start, t.end, t.outer, t.link = int32(s.at), int32(end), s.outer, -1
+	t.kind, t.spliced, t.inDirective = kind, false, s.directive >= 0
 	s.at, s.lineHasToken = end, true
 	return t
 }
@@ -157,22 +148,25 @@ func (s *scanner) spliceEnd(offset int) int {
 	return offset
 }
 
-func (s *scanner) scanWord() {
-	end, spliced := s.at, false
-	for {
-		for end < len(s.text) && isWordByte[s.text[end]] {
+// wordEnd returns where a word ends that goes on to an offset at least.
+func (s *scanner) wordEnd(end int) (_ int, spliced bool) {
+	for text := s.text; ; {
+		for end < len(text) && isWordByte(text[end]) {
 			end++
 		}
-		if s.peek(end) == noBreakSpace[0] && s.peek(end+1) != noBreakSpace[1] {
+		switch c := s.peek(end); {
+		case c == noBreakSpace[0] && s.peek(end+1) != noBreakSpace[1]:
 			end++
-			continue
+		case c == '\\' && (s.peek(end+1) == '\n' || s.peek(end+1) == '\r') && isWordByte(s.peek(s.spliceEnd(end))):
+			end, spliced = s.spliceEnd(end), true
+		default:
+			return end, spliced
 		}
-		next := s.spliceEnd(end)
-		if next == end || s.text[end+1] == ' ' || s.text[end+1] == '\t' || !isWordByte[s.peek(next)] {
-			break
-		}
-		end, spliced = next, true
 	}
+}
+
+func (s *scanner) scanWord() {
+	end, spliced := s.wordEnd(s.at + 1)
 	if quote := s.peek(end); (quote == '"' || quote == '\'') && s.scanPrefixedLiteral(end) {
 		return
 	}
@@ -187,38 +181,24 @@ func (s *scanner) scanWord() {
 
 func (s *scanner) numberEnd() int {
 	for end := s.at + 1; ; end++ {
-		c := s.peek(end)
-		exponent := s.text[end-1] | 0x20
-		if !isWordByte[c] && c != '.' && (c != '\'' || !isWordByte[s.peek(end+1)]) && (c != '+' && c != '-' || exponent != 'e' && exponent != 'p') {
+		switch c := s.peek(end); {
+		case isWordByte(c), c == '.':
+		case c == '\'' && isWordByte(s.peek(end+1)):
+		case (c == '+' || c == '-') && (s.text[end-1]|0x20 == 'e' || s.text[end-1]|0x20 == 'p'):
+		default:
 			return end
 		}
 	}
 }
 
-func (s *scanner) scanPunctuator(c byte) {
-	switch c {
-	case '(', '[', '{':
-		s.emit(Punctuator, s.at+1)
-		if s.outer, s.depth = int32(len(s.tokens)-1), s.depth+1; c == '{' {
-			s.braces++
-		}
-		if s.depth > MaxNesting {
-			s.err = &NestingError{"brackets", s.at - 1}
-		}
-	case ')':
-		s.closeBracket('(')
-	case ']':
-		s.closeBracket('[')
-	case '}':
-		s.closeBracket('{')
-	case ';', ',':
-		s.emit(Punctuator, s.at+1)
-	default:
-		length := operatorLength(c, s.peek(s.at+1), s.peek(s.at+2))
-		indexed := length > 1 && (c == '<' || c == '#') && s.text[s.at+length-1] == c || c == '<' && strings.HasPrefix(s.text[s.at:], "< < <")
-		if s.emit(Punctuator, s.at+length); indexed {
-			s.words.add(s.File)
-		}
+func (s *scanner) scanOperator(c byte) {
+	length := 1
+	if next := s.peek(s.at + 1); next == c || next == '=' || next == '>' {
+		length = operatorLength(c, next, s.peek(s.at+2))
+	}
+	indexed := length > 1 && (c == '<' || c == '#') && s.text[s.at+length-1] == c || c == '<' && strings.HasPrefix(s.text[s.at:], "< < <")
+	if s.emit(Punctuator, s.at+length); indexed {
+		s.words.add(s.File)
 	}
 }
 
@@ -230,49 +210,4 @@ func operatorLength(a, b, c byte) int {
 		return 2
 	}
 	return 1
-}
-
-// closeBracket tolerates broken code: a brace closes whatever was left open inside it,
-// and any other stray bracket closes nothing.
-func (s *scanner) closeBracket(opener byte) {
-	open := s.nest
-	for opener == '{' && open.braces > 0 && s.text[s.tokens[open.outer].start] != '{' {
-		open.outer, open.depth = s.tokens[open.outer].outer, open.depth-1
-	}
-	if open.outer < 0 || s.text[s.tokens[open.outer].start] != opener {
-		s.emit(Punctuator, s.at+1)
-		return
-	}
-	if s.outer, s.depth = s.tokens[open.outer].outer, open.depth-1; opener == '{' {
-		s.braces--
-	}
-	s.tokens[open.outer].link = int32(len(s.tokens))
-	s.emit(Punctuator, s.at+1).link = open.outer
-}
-
-func (s *scanner) endLine() {
-	if s.directive >= 0 {
-		s.endDirective()
-	}
-	s.lineHasToken = false
-}
-
-func (s *scanner) endDirective() {
-	s.emit(DirectiveEnd, s.at)
-	directive := Directive{s.Text(s.directive + 1), Range{s.directive, len(s.tokens) - 1}}
-	s.Directives = append(s.Directives, directive)
-	s.directive, s.prose, s.nest = -1, false, s.outside
-
-	switch open := len(s.branches); directive.Name {
-	case "if", "ifdef", "ifndef":
-		if s.branches = append(s.branches, s.nest); open == MaxNesting {
-			s.err = &NestingError{"#if directives", s.Span(directive.First).Start}
-		}
-	case "else", "elif", "elifdef", "elifndef":
-		if open > 0 {
-			s.nest = s.branches[open-1]
-		}
-	case "endif":
-		s.branches = s.branches[:max(0, open-1)]
-	}
 }

@@ -1,6 +1,10 @@
 package token
 
-import "hash/maphash"
+import (
+	"hash/maphash"
+	"math/bits"
+	"slices"
+)
 
 // wordIndex chains the uses of each distinct word, so that a rule finds its places without
 // a pass over the file. It is a hash table of its own because a Go map, built for every
@@ -17,6 +21,15 @@ type word struct {
 }
 
 var wordSeed = maphash.MakeSeed()
+
+// emptied returns an index for a text of some length, in the memory of w.
+func (w *wordIndex) emptied(length int) wordIndex {
+	const bytesPerSlot, fewest, most = 16, 16, 1 << 14
+	size := 1 << bits.Len(uint(min(max(length/bytesPerSlot, fewest), most)-1))
+	slots := slices.Grow(w.slots[:0], size)[:size]
+	clear(slots)
+	return wordIndex{slots, w.entries[:0]}
+}
 
 // find returns the slot that holds text, or the empty one where it belongs.
 func (w *wordIndex) find(text string) (slot *int32, hash uint32) {
