@@ -2,8 +2,6 @@ package rules
 
 import "strings"
 
-var builtinFlags = newBuiltin[Flag]("data/flags.toml", "flags")
-
 // Flag is an option that nvcc has and hipcc lacks.
 type Flag struct {
 	Clang    string `toml:"clang"`    // what does the same for hipcc, if anything

@@ -73,13 +73,24 @@ func (s *Set) Overrides(cuda string) bool {
 // Name looks up a CUDA name. A few have one qualifier, as thrust::cuda does.
 func (s *Set) Name(cuda string) (Name, bool) { return s.names.get(cuda) }
 
+// Knows reports whether a word is a CUDA name, the end of a qualified one, or a function whose calls are rewritten.
+func (s *Set) Knows(word string) bool {
+	_, builtin := builtinNames.find(word)
+	return builtin || s.otherWords()[word]
+}
+
+func (s *Set) indexOtherWords() map[string]bool {
+	words := map[string]bool{}
+	for _, keys := range []iter.Seq[string]{maps.Keys(s.names.own), maps.Keys(s.qualifiers()), maps.Keys(s.callsByName())} {
+		for word := range keys {
+			words[word] = true
+		}
+	}
+	return words
+}
+
 // Names yields every CUDA name, in no fixed order.
 func (s *Set) Names() iter.Seq[string] { return s.names.keys() }
-
-// CUDANames returns the built-in CUDA names that become hip, sorted.
-func (s *Set) CUDANames(hip string) []string {
-	return slices.Sorted(slices.Values(builtinNamesByHIP()[hip]))
-}
 
 var builtinNamesByHIP = sync.OnceValue(func() map[string][]string {
 	index := make(map[string][]string, len(builtinNames.lines())/2)

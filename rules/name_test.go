@@ -79,9 +79,6 @@ func TestHIPNamesOccurInRealHeaders(t *testing.T) {
 
 func TestNameLookUps(t *testing.T) {
 	set := withRuleFile(t, "[names]\n\"ours::cuda\" = { hip = \"ours::hip\" }\n")
-	if got := set.CUDANames("hipSuccess"); !slices.Contains(got, "cudaSuccess") || !slices.Contains(got, "CUDA_SUCCESS") {
-		t.Errorf("hipSuccess serves %v", got)
-	}
 	if got := set.Qualifiers("cuda"); !slices.Contains(got, "ours") || !slices.Contains(got, "thrust") {
 		t.Errorf("cuda is qualified by %v", got)
 	}
@@ -100,8 +97,9 @@ func TestNameLookUps(t *testing.T) {
 func TestEveryHIPFormIsAHIPName(t *testing.T) {
 	set := rules.New()
 	for cuda := range set.Names() {
-		if name, _ := set.Name(cuda); name.HIP != "" && !slices.Contains(set.CUDANames(name.HIP), cuda) {
-			t.Errorf("%s becomes %s, which does not lead back to it", cuda, name.HIP)
+		name, _ := set.Name(cuda)
+		if _, known := set.HIPName(name.HIP); name.HIP != "" && !known {
+			t.Errorf("%s becomes %s, which is no HIP name", cuda, name.HIP)
 		}
 	}
 }

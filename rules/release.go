@@ -15,29 +15,40 @@ type Release struct {
 }
 
 // Releases returns every known release, pre-release numbers too, by rising version.
-func (s *Set) Releases() []Release {
-	var all []Release
+func (s *Set) Releases() []Release { return s.releasesFrom(0) }
+
+// releasesFrom decodes no more than it must, since every run asks.
+func (s *Set) releasesFrom(oldest Version) (releases []Release) {
 	for key := range s.releases.keys() {
-		release, _ := s.releases.get(key)
-		release.Version, _ = ParseVersion(key) // checked on loading
-		release.HIP = cmp.Or(release.HIP, release.Version)
-		all = append(all, release)
+		if version, _ := ParseVersion(key); version >= oldest { // checked on loading
+			release, _ := s.releases.get(key)
+			release.Version, release.HIP = version, cmp.Or(release.HIP, version)
+			releases = append(releases, release)
+		}
 	}
-	slices.SortStableFunc(all, func(a, b Release) int { return cmp.Compare(a.Version, b.Version) })
-	return slices.CompactFunc(all, func(a, b Release) bool { return a.Version == b.Version })
+	slices.SortStableFunc(releases, func(a, b Release) int { return cmp.Compare(a.Version, b.Version) })
+	return slices.CompactFunc(releases, func(a, b Release) bool { return a.Version == b.Version })
+}
+
+// Newest returns the last release that is known.
+func (s *Set) Newest() Release {
+	var newest Version
+	for key := range s.releases.keys() {
+		version, _ := ParseVersion(key) // checked on loading
+		newest = max(newest, version)
+	}
+	return s.releasesFrom(newest)[0]
 }
 
 // ReleasesIn returns the shipped releases in r by rising version; for the zero Range, the newest.
 // A pre-release number stands for the release that it became.
 func (s *Set) ReleasesIn(r Range) ([]Release, error) {
-	all := s.Releases()
-	newest := all[len(all)-1]
 	if r.IsZero() {
-		return []Release{newest}, nil
+		return []Release{s.Newest()}, nil
 	}
 	var matched []Release
 	var shippedAs Version
-	for _, release := range all {
+	for _, release := range s.releasesFrom(r.span.Since) {
 		switch included := r.span.Includes(release.Version); {
 		case included && release.ShippedAs != 0 && len(matched) == 0:
 			shippedAs = release.ShippedAs
@@ -46,7 +57,7 @@ func (s *Set) ReleasesIn(r Range) ([]Release, error) {
 		}
 	}
 	if len(matched) == 0 {
-		return nil, fmt.Errorf("no known ROCm release is in %q; the newest is %s, and a rule file can add more", r, newest.Version)
+		return nil, fmt.Errorf("no known ROCm release is in %q; the newest is %s, and a rule file can add more", r, s.Newest().Version)
 	}
 	return matched, nil
 }

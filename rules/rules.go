@@ -7,7 +7,6 @@
 package rules
 
 import (
-	"embed"
 	"errors"
 	"fmt"
 	"maps"
@@ -17,25 +16,6 @@ import (
 	"sync"
 
 	"github.com/hipshift/hipshift/rules/tomlfile"
-)
-
-//go:embed data
-var data embed.FS
-
-// A string is read in place, where data would copy it.
-//
-//go:embed data/names.toml
-var namesFile string
-
-var (
-	builtinNames      = newSortedBuiltin[Name](namesFile, "names")
-	builtinHeaders    = newBuiltin[Header]("data/headers.toml", "headers")
-	builtinCalls      = newBuiltin[string]("data/calls.toml", "calls")
-	builtinHIPNames   = newBuiltin[Availability]("data/hip.toml", "hip_names")
-	builtinHIPHeaders = newBuiltin[Availability]("data/hip.toml", "hip_headers")
-	builtinTargets    = newBuiltin[Target]("data/targets.toml", "targets")
-	builtinReleases   = newBuiltin[Release]("data/releases.toml", "releases")
-	builtinConverters = newBuiltin[map[Converter]string]("data/converters.toml", "converters")
 )
 
 // Set is the embedded rules with a project's own on top.
@@ -51,6 +31,7 @@ type Set struct {
 
 	callsByName func() map[string]func() []Call
 	qualifiers  func() map[string][]string
+	otherWords  func() map[string]bool
 }
 
 // New returns the embedded rules. They are read as they are needed, so this is cheap.
@@ -66,6 +47,7 @@ func New() *Set {
 	}
 	s.callsByName = sync.OnceValue(s.indexCalls)
 	s.qualifiers = sync.OnceValue(s.indexQualifiers)
+	s.otherWords = sync.OnceValue(s.indexOtherWords)
 	return s
 }
 

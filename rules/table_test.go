@@ -2,6 +2,8 @@ package rules
 
 import (
 	"io/fs"
+	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -19,11 +21,11 @@ type embeddedFile struct {
 
 func TestLineIndexEqualsTheDecodedData(t *testing.T) {
 	var files []embeddedFile
-	err := fs.WalkDir(data, ".", func(path string, entry fs.DirEntry, err error) error {
+	err := filepath.WalkDir("data", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
-		content, err := data.ReadFile(path)
+		content, err := os.ReadFile(path)
 		if err != nil {
 			return err
 		}
@@ -50,6 +52,7 @@ func TestLineIndexEqualsTheDecodedData(t *testing.T) {
 	checkIndex(t, builtinHIPHeaders, files, func(f embeddedFile) map[string]Availability { return f.HIPHeaders })
 	checkIndex(t, builtinTargets, files, func(f embeddedFile) map[string]Target { return f.Targets })
 	checkIndex(t, builtinReleases, files, func(f embeddedFile) map[string]Release { return f.Releases })
+	checkIndex(t, builtinFlags, files, func(f embeddedFile) map[string]Flag { return f.Flags })
 	checkIndex(t, builtinConverters, files, func(f embeddedFile) map[string]map[Converter]string { return f.Converters })
 }
 

@@ -41,11 +41,11 @@ func (c *Change) Content() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	text, err = source.Apply(text, source.Span{End: len(text)}, c.edits)
+	content, err := source.ApplyToBytes(text, source.Span{End: len(text)}, c.edits)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", c.Path, err)
 	}
-	return []byte(text), nil
+	return content, nil
 }
 
 // Diff returns the change as a patch for `git apply` or `patch -p1`, or "" if there is none.

@@ -24,7 +24,7 @@ func (s *Summary) SetConverted(f *token.File, edits []source.Edit) {
 			if s.Converted == nil {
 				s.Converted = map[int][]string{}
 			}
-			s.Converted[n] = preproc.Condition(f, directive, edits[:inside])
+			s.Converted[n] = preproc.EditedCondition(f, directive, edits[:inside])
 		}
 	}
 }

@@ -68,7 +68,7 @@ func (s *Summary) findDeclarations(f *syntax.File, set *rules.Set, word string, 
 			continue // the latter is a call after a macro that needs no semicolon
 		}
 		s.Declared = append(s.Declared, Declared{
-			Name: strings.Clone(word), Declaration: declaration, At: i, Branch: s.BranchAt(f.File, i),
+			Name: word, Declaration: declaration, At: i, Branch: s.BranchAt(f.File, i),
 			Redeclares: redeclares(f, set, i, declaration),
 			TypeWords:  keep(f, declaration.Type), ValueWords: keep(f, declaration.Value),
 		})

@@ -2,7 +2,6 @@ package build
 
 import (
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/hipshift/hipshift/transform/internal/parallel"
@@ -19,8 +18,8 @@ type File struct {
 	Includes  []Edge // one to each Include step, in order
 	Includers []*File
 
-	tested []bool // by step: some condition can depend on the macro that it defines
-	words  func() map[string][]Use
+	skipped []int32 // by step: how many from there on define macros that no condition can depend on
+	words   func() map[string][]Use
 }
 
 // Edge is an #include, under whatever condition.
@@ -45,13 +44,6 @@ type Graph struct {
 	resolver *project.Resolver
 	byPath   map[string]*File
 	macros   map[string]*macroFacts
-}
-
-// macroFacts is what the whole project does with a macro that it defines.
-type macroFacts struct {
-	name        string
-	definitions []*preproc.Macro
-	tested      bool
 }
 
 // Loader builds graphs.
@@ -148,53 +140,6 @@ func (g *Graph) File(path string) *File {
 		return nil
 	}
 	return g.byPath[path]
-}
-
-// indexMacros finds which macros a condition can depend on. A walk tracks only those.
-func (g *Graph) indexMacros(predefines []string) {
-	g.macros = map[string]*macroFacts{}
-	pending := strings.FieldsFunc(strings.Join(predefines, " "), func(r rune) bool { return strings.ContainsRune(" =()", r) })
-	for _, file := range g.Files {
-		for n, step := range file.Steps {
-			if step.Op == preproc.Define {
-				if g.macros[step.Operand] == nil {
-					g.macros[step.Operand] = &macroFacts{name: step.Operand}
-				}
-				facts := g.macros[step.Operand]
-				facts.definitions = append(facts.definitions, step.Macro)
-			}
-			pending = append(append(pending, step.Condition...), file.Converted[n]...)
-		}
-	}
-	for len(pending) > 0 {
-		facts := g.macros[pending[len(pending)-1]]
-		if pending = pending[:len(pending)-1]; facts == nil || facts.tested {
-			continue
-		}
-		facts.tested = true
-		for _, macro := range facts.definitions {
-			if strings.TrimSpace(macro.Text) != "" {
-				pending = append(pending, macro.Body()...)
-			}
-		}
-	}
-	for _, file := range g.Files {
-		file.tested = make([]bool, len(file.Steps))
-		for n, step := range file.Steps {
-			if step.Op == preproc.Define || step.Op == preproc.Undef {
-				facts := g.macros[step.Operand]
-				file.tested[n] = facts == nil || facts.tested
-			}
-		}
-	}
-}
-
-// Definitions returns every definition that the project has of a macro. It needs a [Model].
-func (g *Graph) Definitions(macro string) []*preproc.Macro {
-	if facts := g.macros[macro]; facts != nil {
-		return facts.definitions
-	}
-	return nil
 }
 
 // Spread marks, by file ID, the seeds and every file that next leads to from a marked one.

@@ -10,17 +10,22 @@ import (
 
 // macroTable is the macros at a point of a walk. A macro's definitions have disjoint configurations.
 type macroTable struct {
-	model    *Model
-	defined  map[string][]definition
-	initials map[string][]definition // before any source; kept from walk to walk
-	changes  int
+	model   *Model
+	states  map[string]*macroState // kept from walk to walk
+	walk    int
+	changes int
+}
+
+type macroState struct {
+	initial []definition // before any source
+	current []definition // it holds only during its walk
+	walk    int
 }
 
 func (t *macroTable) reset(root Root) {
-	clear(t.defined)
-	t.changes = 1
+	t.walk, t.changes = t.walk+1, 1
 	matrix := t.model.Matrix
-	everywhere, onROCm := matrix.ROCm.Or(matrix.NVIDIA), Activity{matrix.ROCm, matrix.ROCm}
+	everywhere, onROCm := matrix.ROCm.Or(matrix.NVIDIA), &Activity{matrix.ROCm, matrix.ROCm}
 	if !strings.HasSuffix(root.File.Path, ".c") {
 		t.put("__cplusplus", define(opaque, everywhere))
 	}
@@ -46,18 +51,25 @@ func (t *macroTable) reset(root Root) {
 	}
 }
 
-// get returns the definitions of a macro; together they cover every configuration.
-func (t *macroTable) get(name string) []definition {
-	definitions, ok := t.defined[name]
-	if !ok {
-		if definitions, ok = t.initials[name]; !ok {
-			if definitions = t.model.Matrix.predefinedMacro(name); definitions == nil {
-				definitions = []definition{t.initial(name)}
-			}
-			t.initials[name] = definitions
+// get returns the definitions of a macro until it is next changed; together they cover every configuration.
+func (t *macroTable) get(name string) []definition { return t.state(name).in(t.walk) }
+
+func (t *macroTable) state(name string) *macroState {
+	state := t.states[name]
+	if state == nil {
+		if state = (&macroState{initial: t.model.Matrix.predefinedMacro(name)}); state.initial == nil {
+			state.initial = []definition{t.initial(name)}
 		}
+		t.states[name] = state
 	}
-	return definitions
+	return state
+}
+
+func (s *macroState) in(walk int) []definition {
+	if s.walk == walk {
+		return s.current
+	}
+	return s.initial
 }
 
 // initial is a macro before any header speaks of it: undefined if it is the project's own, and otherwise unknown.
@@ -70,32 +82,38 @@ func (t *macroTable) initial(name string) definition {
 }
 
 // set defines a macro or, for nil, undefines it. Under an unknown condition it becomes unknown.
-func (t *macroTable) set(name string, macro *preproc.Macro, where Activity) {
+func (t *macroTable) set(name string, macro *preproc.Macro, where *Activity) {
 	now := definition{in: where.Sure, defined: preproc.True, macro: macro}
 	if macro == nil {
 		now.defined = preproc.False
 	}
 	t.put(name, now)
-	t.put(name, define(unknown, where.Possible.Minus(where.Sure)))
+	if where.Possible != where.Sure {
+		t.put(name, define(unknown, where.Possible.Minus(where.Sure)))
+	}
 }
 
 func (t *macroTable) put(name string, now definition) {
 	if now.in.IsEmpty() {
 		return
 	}
-	before := t.get(name)
-	after := make([]definition, 0, len(before)+1)
-	for _, old := range before {
-		if old.defined == now.defined && old.macro == now.macro {
+	state := t.state(name)
+	before := state.in(t.walk)
+	for i := range before {
+		if old := &before[i]; old.defined == now.defined && old.macro == now.macro {
 			if now.in.Minus(old.in).IsEmpty() {
 				return
 			}
 			now.in = now.in.Or(old.in)
-		} else if old.in = old.in.Minus(now.in); !old.in.IsEmpty() {
+		}
+	}
+	after := state.current[:0]
+	for _, old := range before {
+		if old.in = old.in.Minus(now.in); !old.in.IsEmpty() {
 			after = append(after, old)
 		}
 	}
-	t.defined[name] = append(after, now)
+	state.current, state.walk = append(after, now), t.walk
 	t.changes++
 }
 
@@ -107,54 +125,4 @@ func (t *macroTable) surelyDefined(name string) (in Set) {
 		}
 	}
 	return in
-}
-
-// environment answers for one configuration, and narrows alike to those that get the same answers.
-type environment struct {
-	w       *walker
-	from    *File
-	config  int
-	alike   Set
-	unknown []string
-}
-
-func (e *environment) Macro(name string) (*preproc.Macro, preproc.Truth) {
-	definitions := e.w.macros.get(name)
-	for i := range definitions {
-		if d := &definitions[i]; d.in.has(e.config) {
-			if e.alike = e.alike.And(d.in); d.defined == preproc.Unknown {
-				e.unknown = append(e.unknown, name)
-			}
-			return d.macro, d.defined
-		}
-	}
-	return nil, preproc.Unknown
-}
-
-func (e *environment) HasInclude(operand string) preproc.Truth {
-	if len(operand) < 2 || operand[0] != '<' && operand[0] != '"' {
-		return preproc.Unknown
-	}
-	include, matrix := project.ParseInclude(operand), e.w.Matrix
-	if e.w.Graph.resolver.Resolve(e.from.Path, include).Path != "" {
-		return preproc.True
-	}
-	var lacking Set
-	if header, ok := matrix.Rules.Header(include.Name); ok && !header.Portable && header.Library != "torch" {
-		lacking = matrix.ROCm
-	} else if header, ok := matrix.Rules.HIPHeader(include.Name); ok {
-		lacking = matrix.Lacking(header.Lifetime)
-	}
-	if lacking.has(e.config) {
-		e.alike = e.alike.And(lacking)
-		return preproc.False
-	}
-	e.alike = e.alike.Minus(lacking)
-	if strings.HasPrefix(include.Name, "hip/hip_runtime") {
-		if matrix.ROCm.has(e.config) {
-			return preproc.True
-		}
-		e.alike = e.alike.And(matrix.NVIDIA)
-	}
-	return preproc.Unknown
 }

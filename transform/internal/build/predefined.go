@@ -90,8 +90,10 @@ func (m *Matrix) valueIn(c *Config, name string, cuda bool) string {
 	case cuda:
 		return undefined
 	}
-	if availability, ok := m.Rules.HIPName(name); ok && !availability.Includes(c.Release.Version) {
-		return undefined
+	if LooksLikeHIP(name) { // which spares USE_ROCM an index of all HIP names
+		if availability, ok := m.Rules.HIPName(name); ok && !availability.Includes(c.Release.Version) {
+			return undefined
+		}
 	}
 	major, minor, _ := c.Release.HIP.Parts()
 	switch name {

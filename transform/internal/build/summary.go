@@ -28,9 +28,11 @@ const (
 // Summary is what is kept of a file once its text is dropped.
 type Summary struct {
 	preproc.Outline
-	Checksum     uint64
-	Refusal      *Refusal
-	Traits       Trait
+	Checksum uint64
+	Refusal  *Refusal
+	Traits   Trait
+	// Notable is its words that the rules know, or that speak of HIP or of lanes, in the order of first use.
+	Notable      []string
 	Declared     []Declared // in the order of the file
 	Suppressions source.Suppressions
 	// Converted has the conditions that the converter changes, by step.
@@ -80,8 +82,13 @@ func summarize(tree *project.Tree, set *rules.Set, path string, read Reader) *Su
 		s.Traits |= IsTwin
 	}
 	for word := range f.Words() {
-		if toolkit := isToolkitName(set, word); toolkit || NamesLanes(word) {
-			s.findDeclarations(f, set, word, toolkit)
+		lanes := NamesLanes(word)
+		if !lanes && !LooksLikeHIP(word) && !set.Knows(word) {
+			continue
+		}
+		s.Notable = append(s.Notable, strings.Clone(word))
+		if toolkit := isToolkitName(set, word); toolkit || lanes {
+			s.findDeclarations(f, set, s.Notable[len(s.Notable)-1], toolkit)
 		}
 	}
 	slices.SortFunc(s.Declared, func(a, b Declared) int { return a.At - b.At })

@@ -68,7 +68,7 @@ func NewModel(graph *Graph, matrix *Matrix, config *project.Config, converter ru
 func (m *Model) Walk(root Root, configs Set, use func(*Unit)) {
 	w, ok := m.walkers.Get().(*walker)
 	if !ok {
-		w = &walker{Model: m, entered: map[entryKey]*entry{}, macros: macroTable{model: m, defined: map[string][]definition{}, initials: map[string][]definition{}}}
+		w = &walker{Model: m, entered: map[entryKey]*entry{}, macros: macroTable{model: m, states: map[string]*macroState{}}}
 	}
 	defer m.walkers.Put(w)
 	clear(w.entered)
@@ -99,6 +99,7 @@ type walker struct {
 	macros  macroTable
 	entered map[entryKey]*entry
 	arena   []Activity
+	env     environment // of the current test; here, so that no test allocates one
 }
 
 // entryKey is a file in one state or, since its twin has the same one, its include guard.
@@ -175,13 +176,17 @@ func (w *walker) run(index int) {
 			if taken.Possible.IsEmpty() {
 				n = int(step.Next) - 1
 			}
-		case preproc.Define, preproc.Undef:
-			if file.tested[n] {
-				w.macros.set(step.Operand, step.Macro, branches[step.In])
+		case preproc.Define:
+			if skipped := int(file.skipped[n]); skipped > 0 {
+				n += skipped - 1
+			} else {
+				w.macros.set(step.Operand, step.Macro, &branches[step.In])
 			}
-			if step.Op == preproc.Undef {
-				w.reopen(step.Operand)
+		case preproc.Undef:
+			if facts := w.Graph.macros[step.Operand]; facts == nil || facts.tested {
+				w.macros.set(step.Operand, nil, &branches[step.In])
 			}
+			w.reopen(step.Operand)
 		case preproc.Include:
 			w.include(index, n)
 		}
@@ -196,14 +201,15 @@ func (w *walker) test(index, step int) (taken, left Activity) {
 	var hiding []string
 	for pending := reaching.Possible; !pending.IsEmpty(); {
 		// Evaluating one configuration shows which others see the same macros.
-		env := environment{w: w, from: visit.File, config: pending.first(), alike: pending}
+		env := &w.env
+		*env = environment{w: w, from: visit.File, config: pending.first(), alike: pending, unknown: env.unknown[:0]}
 		if visit.State != Raw && visit.File.Converted[step] != nil && w.Matrix.NVIDIA.has(env.config) {
 			env.alike = w.Matrix.NVIDIA.And(pending) // they come first, and read the condition unconverted
 		}
 		truth, onROCm := preproc.Unknown, w.Matrix.ROCm.has(env.config)
 		if visit.Refusal == nil {
 			var err error
-			if truth, err = preproc.Evaluate(visit.File.ConditionIn(step, onROCm && visit.State != Raw), &env); err != nil {
+			if truth, err = preproc.Evaluate(visit.File.ConditionIn(step, onROCm && visit.State != Raw), env); err != nil {
 				visit.refuse(step, err)
 			}
 		}

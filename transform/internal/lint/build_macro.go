@@ -20,11 +20,13 @@ List the macro under defines once the build passes it. Only ` + "`convert`" + ` 
 	Good: "#ifdef __HIP_PLATFORM_AMD__",
 }
 
+var buildMacros = []string{"USE_ROCM", "ROCM_VERSION"}
+
 func checkBuildMacros(p *Pass) {
 	if !p.BareCompiler || !p.Porting() || p.Config.Converter.IsTorch() {
 		return
 	}
-	for _, macro := range []string{"USE_ROCM", "ROCM_VERSION"} {
+	for _, macro := range buildMacros {
 		if slices.ContainsFunc(p.Config.Defines, func(define string) bool { return strings.HasPrefix(define+"=", macro+"=") }) {
 			continue
 		}

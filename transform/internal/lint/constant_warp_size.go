@@ -2,7 +2,6 @@ package lint
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/hipshift/hipshift/transform/internal/build"
 	"github.com/hipshift/hipshift/transform/internal/preproc"
@@ -37,13 +36,13 @@ func checkConstantWarpSize(p *Pass) {
 		}
 	}
 	// Projects hide it as #define WARP_SIZE warpSize, often in another file.
-	for word := range p.Words() {
+	for _, word := range p.Node.Notable {
 		if affected.IsEmpty() || p.Warp == project.Warp32 || !NamesWarpWidth(word) || !slices.ContainsFunc(p.Graph.Definitions(word), func(m *preproc.Macro) bool { return isWarpSize(m.Body()) }) {
 			continue
 		}
 		for i := range p.Uses(word) {
 			if p.InCode(i) && !p.IsMember(i) && p.NeedsConstant(i) {
-				report(i, word+" is warpSize, which").OnlyIf(aliasesWarpSize(strings.Clone(word))).Cause = strings.Clone(word)
+				report(i, word+" is warpSize, which").OnlyIf(aliasesWarpSize(word)).Cause = word
 			}
 		}
 	}

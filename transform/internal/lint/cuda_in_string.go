@@ -1,10 +1,12 @@
 package lint
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/hipshift/hipshift/transform/internal/build"
 	"github.com/hipshift/hipshift/transform/internal/source"
-	"github.com/hipshift/hipshift/transform/internal/token"
+	"github.com/hipshift/hipshift/transform/internal/syntax"
 )
 
 // CUDAInString is a rule.
@@ -28,14 +30,22 @@ var rocmLibraries = [][2]string{
 // stringCues has a part of every string that describeString objects to outside a look-up by name.
 var stringCues = []string{"libcu", "libn", "nvcuda", ".ptx", ".cubin", ".fatbin", "__global__", ".target sm_"}
 
+var lookUps = []string{"dlsym", "GetProcAddress", "cuGetProcAddress", "cudaGetDriverEntryPoint"}
+
+func hasTellingString(f *syntax.File, _ *build.Summary) bool {
+	for i := range f.Strings() {
+		if slices.ContainsFunc(stringCues, func(cue string) bool { return strings.Contains(f.Text(i), cue) }) {
+			return true
+		}
+	}
+	return f.Has(lookUps...)
+}
+
 func checkStrings(p *Pass) {
 	if !p.Porting() {
 		return
 	}
-	for i := range p.Len() {
-		if p.Kind(i) != token.String {
-			continue
-		}
+	for i := range p.Strings() {
 		if message, help := p.describeString(i); message != "" && p.Shared(i) {
 			p.Report(CUDAInString, At(i), message, help)
 		}
@@ -65,7 +75,7 @@ func (p *Pass) describeString(i int) (message, help string) {
 			return "this names a CUDA library, which a ROCm machine does not have", "load " + pair[1] + " on ROCm, and look up its own function names"
 		}
 	}
-	if p.Is(p.Outer(i)-1, "dlsym", "GetProcAddress", "cuGetProcAddress", "cudaGetDriverEntryPoint") {
+	if p.Is(p.Outer(i)-1, lookUps...) {
 		if name, ok := p.Rules.Name(text); ok && name.HIP != text && name.HIP != "" {
 			return "this looks up " + text + " by name, which ROCm's libraries do not export", `look up "` + name.HIP + `" on ROCm`
 		} else if ok && name.HIP == "" {

@@ -24,7 +24,7 @@ __device__ float widen(__hip_fp8_e4m3 v) { return float(v); }
 }
 
 func checkFP8(p *Pass) {
-	for word := range p.Words() {
+	for _, word := range p.Node.Notable {
 		if !strings.HasPrefix(word, "__nv_fp8") && !strings.HasPrefix(word, "__hip_fp8") {
 			continue
 		}

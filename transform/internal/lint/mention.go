@@ -21,7 +21,7 @@ func (p *Pass) Mentions() []Mention {
 		return p.mentions
 	}
 	p.mentions = []Mention{}
-	for word := range p.Words() {
+	for _, word := range p.Node.Notable {
 		if name, ok := p.Rules.Name(word); ok && (name.HIP != word || !name.Includes(p.Matrix.Oldest)) {
 			for i := range p.Uses(word) {
 				if p.isNamespaceUse(i, name) && p.MeansToolkit(i) {

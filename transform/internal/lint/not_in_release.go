@@ -43,7 +43,7 @@ func checkReleases(p *Pass) {
 			p.reportName(m.At, after, written).setLibrary(m.Library)
 		}
 	}
-	for word := range p.Words() {
+	for _, word := range p.Node.Notable {
 		if !build.LooksLikeHIP(word) {
 			continue
 		}

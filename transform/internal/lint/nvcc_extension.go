@@ -30,7 +30,7 @@ func checkExtensions(p *Pass) {
 		return
 	}
 	for i := range p.Len() {
-		if p.Partner(i) == i+2 && p.Is(i, "[") && p.Is(i+3, "=") && p.Is(i+4, "{") && p.Kind(i+1) == token.Identifier {
+		if p.Partner(i) == i+2 && p.Kind(i+1) == token.Identifier && p.Is(i+3, "=") && p.Is(i, "[") && p.Is(i+4, "{") {
 			p.checkArrayLength(i + 1)
 		}
 	}

@@ -22,7 +22,7 @@ void run() { kernel<<<1, dim3(kWarpSize, 1024 / kWarpSize)>>>(); }`,
 }
 
 func checkBlockSizes(p *Pass) {
-	if !p.mentionsWarpWidth() {
+	if !namesWarpWidth(p.File, p.Node.Summary) {
 		return
 	}
 	for i := range p.Uses("dim3") {
@@ -55,15 +55,6 @@ func (p *Pass) isGrid(i int) bool {
 	}
 	for use := range p.Uses(p.Text(i + 1)) {
 		if p.Is(use-1, "<<<") {
-			return true
-		}
-	}
-	return false
-}
-
-func (p *Pass) mentionsWarpWidth() bool {
-	for word := range p.Words() {
-		if NamesWarpWidth(word) {
 			return true
 		}
 	}

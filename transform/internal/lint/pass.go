@@ -62,54 +62,6 @@ type Candidate struct {
 	Explains string
 }
 
-var checks = []struct {
-	rule *source.Rule
-	run  func(*Pass)
-}{
-	{BuildMacro, checkBuildMacros},
-	{CallSignature, checkCallSignatures},
-	{ConstantWarpSize, checkConstantWarpSize},
-	{CUDAInString, checkStrings},
-	{CUDAOnlyInclude, checkIncludes},
-	{CUDAOnlyName, checkNames},
-	{CUDAVersionTest, checkVersionTests},
-	{DeviceLaunch, checkDeviceLaunches},
-	{FP8Format, checkFP8},
-	{InlinePTX, checkPTX},
-	{LaunchBounds, checkLaunchBounds},
-	{MergedNames, checkMergedNames},
-	{MissingInclude, checkMissingIncludes},
-	{MixedWarpWidth, checkWarpWidths},
-	{NarrowBallot, checkBallots},
-	{NarrowWarpMask, checkMasks},
-	{NotInRelease, checkReleases},
-	{NVCCExtension, checkExtensions},
-	{OversizedBlock, checkBlockSizes},
-	{PastedName, checkPastedNames},
-	{UnreadableSource, checkReadable},
-	{WarpLockstep, checkLockstep},
-}
-
-// Rules returns the rules of this package.
-func Rules() []*source.Rule {
-	all := []*source.Rule{UnusedSuppression}
-	for _, check := range checks {
-		all = append(all, check.rule)
-	}
-	return all
-}
-
-// Run adds every rule's candidates to the pass.
-func Run(p *Pass) {
-	for _, check := range checks {
-		if p.Config.Severity[check.rule.Name] != source.Off {
-			check.run(p)
-		}
-	}
-	slices.SortFunc(p.KeptForNVIDIA, func(a, b source.Span) int { return a.Start - b.Start })
-	p.Candidates = slices.DeleteFunc(p.Candidates, func(c *Candidate) bool { return source.AnyContains(p.KeptForNVIDIA, c.Span.Start) })
-}
-
 // Porting reports whether hipshift itself converts the file. Its author has then
 // not dealt with ROCm yet, so changes of meaning are worth a warning too.
 func (p *Pass) Porting() bool { return p.Converter == rules.Hipshift }

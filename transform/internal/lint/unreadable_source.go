@@ -3,6 +3,7 @@ package lint
 import (
 	"github.com/hipshift/hipshift/transform/internal/build"
 	"github.com/hipshift/hipshift/transform/internal/source"
+	"github.com/hipshift/hipshift/transform/internal/syntax"
 )
 
 // UnreadableSource is a rule.
@@ -25,6 +26,8 @@ func Refused(refusal *build.Refusal) source.Finding {
 		Help:    "mend that, or list the file under exclude in hipshift.toml",
 	}
 }
+
+func hasProblems(f *syntax.File, _ *build.Summary) bool { return len(f.Problems) > 0 }
 
 func checkReadable(p *Pass) {
 	for _, problem := range p.Problems {

@@ -11,12 +11,14 @@ import (
 func Each(count int, work func(n int)) {
 	var next atomic.Int64
 	var workers sync.WaitGroup
-	for range min(count, runtime.GOMAXPROCS(0)) {
-		workers.Go(func() {
-			for n := int(next.Add(1)) - 1; n < count; n = int(next.Add(1)) - 1 {
-				work(n)
-			}
-		})
+	drain := func() {
+		for n := int(next.Add(1)) - 1; n < count; n = int(next.Add(1)) - 1 {
+			work(n)
+		}
 	}
+	for range min(count, runtime.GOMAXPROCS(0)) - 1 {
+		workers.Go(drain)
+	}
+	drain() // so that one item wakes no other thread
 	workers.Wait()
 }

@@ -3,9 +3,7 @@ package preproc
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/hipshift/hipshift/transform/internal/source"
 	"github.com/hipshift/hipshift/transform/internal/token"
 )
 
@@ -58,8 +56,9 @@ func Read(f *token.File) Outline {
 	var open []int32 // for each open group, the step that began its current branch
 	current := Branch(0)
 	newBranch := func() Branch { o.Branches++; return Branch(o.Branches - 1) }
+	steps := newStepReader(f)
 	for n, directive := range f.Directives {
-		step := readStep(f, directive)
+		step := steps.read(directive)
 		step.In, step.After, step.Next = current, current, int32(len(o.Steps))
 		switch {
 		case step.Op == If:
@@ -96,65 +95,6 @@ func (o *Outline) addTest(group int32, elif int) {
 		o.tests[group] = []int{int(group)}
 	}
 	o.tests[group] = append(o.tests[group], elif)
-}
-
-func readStep(f *token.File, directive token.Directive) Step {
-	step := Step{Line: int32(f.Source.Line(f.Span(directive.First).Start))}
-	operands := directive.Operands()
-	switch directive.Name {
-	case "if", "ifdef", "ifndef":
-		step.Op, step.Condition = If, Condition(f, directive, nil)
-	case "elif", "elifdef", "elifndef":
-		step.Op, step.Condition = Elif, Condition(f, directive, nil)
-	case "else":
-		step.Op = Else
-	case "endif":
-		step.Op = Endif
-	case "include", "import":
-		if f.Kind(operands.First) == token.HeaderName {
-			step.Op = Include
-		}
-	case "undef":
-		step.Op = Undef
-	case "define":
-		step.Op = Define
-		step.Macro = &Macro{Text: strings.Clone(f.Source.Text[f.Span(operands.First).End:f.Span(directive.Last).Start])}
-	}
-	if step.Op >= Include {
-		step.Operand = strings.Clone(f.Text(operands.First))
-	}
-	return step
-}
-
-// Condition returns the tokens of a directive's condition as #if would spell it,
-// after the edits, which must be sorted and lie within it.
-func Condition(f *token.File, directive token.Directive, edits []source.Edit) []string {
-	var words []string
-	if len(edits) == 0 {
-		words = f.Texts(directive.Operands())
-		for i, word := range words {
-			words[i] = strings.Clone(word)
-		}
-	} else if text, err := source.Apply(f.Source.Text, f.SpanOf(directive.Operands()), edits); err == nil {
-		words = tokenize(text)
-	}
-	switch {
-	case strings.HasSuffix(directive.Name, "ifdef"):
-		return append([]string{"defined"}, words[:min(1, len(words))]...)
-	case strings.HasSuffix(directive.Name, "ifndef"):
-		return append([]string{"!", "defined"}, words[:min(1, len(words))]...)
-	}
-	return words
-}
-
-// tokenize splits a part of a directive.
-func tokenize(text string) []string {
-	f, _ := token.Scan(&source.File{Text: "#if " + text}) // its nesting passed once already
-	defer f.Release()
-	if len(f.Directives) == 0 {
-		return nil
-	}
-	return f.Texts(f.Directives[0].Operands())
 }
 
 func (o *Outline) findGuard(f *token.File) string {

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"unsafe"
 
 	"github.com/hipshift/hipshift/transform/internal/source"
@@ -192,7 +193,7 @@ func (t *Tree) Read(file string) (string, error) {
 	case info.Size() > source.MaxSize:
 		return "", &fs.PathError{Op: "read", Path: file, Err: source.ErrTooLarge}
 	}
-	handle, err := os.Open(file)
+	handle, err := os.OpenFile(file, os.O_RDONLY|syscall.O_NONBLOCK, 0) // without the flag, Go sets and clears it in four calls
 	if err != nil {
 		return "", err
 	}

@@ -12,7 +12,7 @@ import (
 
 // rewriteCalls applies the [calls] of the rules.
 func (e *editor) rewriteCalls() {
-	for word := range e.Words() {
+	for _, word := range e.Node.Notable {
 		rewrites := e.Rules.Calls(word)
 		if len(rewrites) == 0 {
 			continue

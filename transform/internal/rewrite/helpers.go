@@ -28,7 +28,7 @@ func (e *editor) callHelpers() {
 	if e.Minimal {
 		return
 	}
-	for word := range e.Words() {
+	for _, word := range e.Node.Notable {
 		if helper, ok := compat.Replacement(word); ok && !e.Rules.Overrides(word) {
 			for i := range e.Uses(word) {
 				if e.mine(i) && e.mayCall(i, helper) {

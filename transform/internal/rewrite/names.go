@@ -16,12 +16,8 @@ func (e *editor) renameNames() {
 		}
 	}
 	e.renameTestedMacros()
-	for word := range e.Words() {
-		if isVectorType(word) {
-			for i := range e.Uses(word) {
-				e.dropTag(i)
-			}
-		}
+	for i := range e.Uses(vectorTypes...) {
+		e.dropTag(i)
 	}
 	// AMD kernels always read their parameters in place, and 64-bit hosts have one calling convention.
 	for i := range e.Uses("__grid_constant__", "CUDART_CB", "CUDARTAPI", "CUDA_CB", "CUDAAPI") {

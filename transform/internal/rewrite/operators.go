@@ -11,13 +11,15 @@ import (
 	"github.com/hipshift/hipshift/transform/internal/token"
 )
 
-// isVectorType reports whether a word is float2, uchar4 or one of their kin.
-func isVectorType(word string) bool {
-	if len(word) < len("int1") || word[len(word)-1] < '1' || word[len(word)-1] > '4' {
-		return false
+// vectorTypes are float2, uchar4 and their kin.
+var vectorTypes = func() (names []string) {
+	for _, element := range strings.Fields("char uchar short ushort int uint long ulong longlong ulonglong float double") {
+		names = append(names, element+"1", element+"2", element+"3", element+"4")
 	}
-	return slices.Contains([]string{"char", "short", "int", "long", "longlong", "float", "double"}, strings.TrimPrefix(word[:len(word)-1], "u"))
-}
+	return names
+}()
+
+func isVectorType(word string) bool { return slices.Contains(vectorTypes, word) }
 
 func isVectorOrComplex(word string) bool {
 	return isVectorType(word) || strings.HasPrefix(word, "cu") && strings.HasSuffix(word, "Complex")

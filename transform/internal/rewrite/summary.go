@@ -33,12 +33,12 @@ func Reader(set *rules.Set, minimal bool) build.Reader {
 		cuda := hasCUDA(f, s, set)
 		for trait, has := range map[build.Trait]bool{
 			usesCUDA:       cuda,
-			concernsGPU:    cuda || lint.MayConcern(f, set),
+			concernsGPU:    cuda || namesToolkit(s, set) || f.Has("__has_include") || lint.HasCue(f, s),
 			usesCUB:        f.Has("cub"),
 			opensCUB:       opensNamespace(f, "cub"),
 			usesGroups:     f.Has(groupsNamespace),
 			needsOwnGroups: needsGroupExtras(f, s),
-			HasWarpCode:    hasWarpCode(f),
+			HasWarpCode:    hasWarpCode(f, s),
 			PicksWarpWidth: picksWarpWidth(s),
 		} {
 			if has {
@@ -71,12 +71,20 @@ func hasCUDA(f *syntax.File, s *build.Summary, set *rules.Set) bool {
 	}) {
 		return true
 	}
-	for word := range f.Words() {
-		if name, ok := set.Name(word); (ok && name.HIP != word && name.Kind != rules.DeviceFunction && name.Kind != rules.Namespace || isVectorType(word)) && usesOutsideOff(f, s, word) {
+	for _, word := range s.Notable {
+		if name, ok := set.Name(word); ok && name.HIP != word && name.Kind != rules.DeviceFunction && name.Kind != rules.Namespace && usesOutsideOff(f, s, word) {
 			return true
 		}
 	}
-	return false
+	return usesOutsideOff(f, s, vectorTypes...)
+}
+
+// namesToolkit reports whether a file has a word that a change or a rule may care about. sqrt is none.
+func namesToolkit(s *build.Summary, set *rules.Set) bool {
+	return slices.ContainsFunc(s.Notable, func(word string) bool {
+		name, known := set.Name(word)
+		return known && (!name.IsUniversal(word) || word[0] == '_') || len(set.Calls(word)) > 0 || len(set.Qualifiers(word)) > 0
+	})
 }
 
 func opensNamespace(f *syntax.File, name string) bool {
@@ -88,8 +96,8 @@ func opensNamespace(f *syntax.File, name string) bool {
 	return false
 }
 
-func hasWarpCode(f *syntax.File) bool {
-	for word := range f.Words() {
+func hasWarpCode(f *syntax.File, s *build.Summary) bool {
+	for _, word := range s.Notable {
 		if strings.HasPrefix(word, "__") {
 			if helper, ok := compat.Replacement(word); ok && helper.Warp {
 				return true

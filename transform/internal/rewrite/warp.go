@@ -29,7 +29,7 @@ func (e *editor) reportOwnWidth() {
 	if e.Node.Traits&PicksWarpWidth == 0 {
 		return
 	}
-	for word := range e.Words() {
+	for _, word := range e.Node.Notable {
 		if !lint.NamesWarpWidth(word) {
 			continue
 		}

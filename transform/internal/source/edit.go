@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 )
 
 // Edit replaces a span of the original text.
@@ -29,21 +28,23 @@ func Apply(text string, within Span, edits []Edit) (string, error) {
 	if len(edits) == 0 {
 		return text[within.Start:within.End], nil
 	}
+	out, err := ApplyToBytes(text, within, edits)
+	return string(out), err
+}
+
+// ApplyToBytes is [Apply] for a caller that needs bytes.
+func ApplyToBytes(text string, within Span, edits []Edit) ([]byte, error) {
 	size := within.End - within.Start
 	for _, edit := range edits {
 		size += len(edit.Text)
 	}
-	var out strings.Builder
-	out.Grow(size)
+	out := make([]byte, 0, size)
 	at := within.Start
 	for _, edit := range edits {
 		if edit.Start < at || edit.End > within.End {
-			return "", fmt.Errorf("two changes overlap at byte %d", edit.Start)
+			return nil, fmt.Errorf("two changes overlap at byte %d", edit.Start)
 		}
-		out.WriteString(text[at:edit.Start])
-		out.WriteString(edit.Text)
-		at = edit.End
+		out, at = append(append(out, text[at:edit.Start]...), edit.Text...), edit.End
 	}
-	out.WriteString(text[at:within.End])
-	return out.String(), nil
+	return append(out, text[at:within.End]...), nil
 }

@@ -90,6 +90,15 @@ func (f *File) Line(offset int) int {
 	return max(1, sort.Search(len(f.lineStarts), func(i int) bool { return int(f.lineStarts[i]) > offset }))
 }
 
+// CountLineEnds counts as [File.Line] does. The text must not end inside a CRLF.
+func CountLineEnds(text string) int {
+	count := strings.Count(text, "\n")
+	if strings.Contains(text, "\r") {
+		count += strings.Count(text, "\r") - strings.Count(text, "\r\n")
+	}
+	return count
+}
+
 func (f *File) indexLines() {
 	text := f.Text
 	f.lineStarts = append(make([]int32, 0, len(text)/32+1), int32(f.Begin()))

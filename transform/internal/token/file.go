@@ -71,8 +71,9 @@ type File struct {
 	Comments   []source.Span // only those with source.SuppressionMarker
 	Problems   []Problem
 
-	tokens []token
-	words  wordIndex
+	tokens   []token
+	words    wordIndex
+	literals []int32
 }
 
 // Len returns the number of tokens.
@@ -225,6 +226,17 @@ func (f *File) Uses(words ...string) iter.Seq[int] {
 				if !yield(i) {
 					return
 				}
+			}
+		}
+	}
+}
+
+// Strings yields the string and character literals.
+func (f *File) Strings() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for _, i := range f.literals {
+			if !yield(int(i)) {
+				return
 			}
 		}
 	}

@@ -58,6 +58,11 @@ func (s *scanner) blockCommentEnd() int {
 	return len(s.text)
 }
 
+func (s *scanner) emitLiteral(end int) {
+	s.literals = append(s.literals, int32(len(s.tokens)))
+	s.emit(String, end)
+}
+
 // scanPrefixedLiteral scans L"a", u8R"(a)" and the like, if the word before the quote is such a prefix.
 func (s *scanner) scanPrefixedLiteral(quote int) bool {
 	switch s.text[s.at:quote] {
@@ -78,10 +83,10 @@ func (s *scanner) scanRawString(quote int) bool {
 	}
 	closer := ")" + delimiter + `"`
 	if length := strings.Index(s.text[quote:], closer); length >= 0 {
-		s.emit(String, quote+length+len(closer))
+		s.emitLiteral(quote + length + len(closer))
 	} else {
 		s.problem(quote, 1, true, "this raw string is never closed, so the rest of the file was not read")
-		s.emit(String, len(s.text))
+		s.emitLiteral(len(s.text))
 	}
 	return true
 }
@@ -94,7 +99,7 @@ func (s *scanner) scanQuoted(quote int) {
 	for quote >= *unclosedTo && end < len(s.text) && s.text[end] != '\n' && s.text[end] != '\r' {
 		switch s.text[end] {
 		case s.text[quote]:
-			s.emit(String, end+1)
+			s.emitLiteral(end + 1)
 			return
 		case '\\':
 			end = max(s.spliceEnd(end), end+2)

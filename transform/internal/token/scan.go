@@ -31,7 +31,7 @@ var recycled = sync.Pool{New: func() any { return new(File) }}
 // Scan tokenizes a file. Any bytes are accepted; the only error is a [NestingError].
 func Scan(file *source.File) (*File, error) {
 	f := recycled.Get().(*File)
-	*f = File{Source: file, tokens: f.tokens[:0], words: f.words.emptied(len(file.Text))}
+	*f = File{Source: file, tokens: f.tokens[:0], literals: f.literals[:0], words: f.words.emptied(len(file.Text))}
 	s := scanner{File: f, text: file.Text, at: file.Begin(), nest: nest{outer: -1}, directive: -1, lineFeed: -1, carriageReturn: -1, marker: -1}
 	for s.at < len(s.text) && s.err == nil {
 		s.step()

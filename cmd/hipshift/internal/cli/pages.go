@@ -62,7 +62,7 @@ func cudaHeaderPage(set *rules.Set, cuda string) (string, bool) {
 func hipNamePage(set *rules.Set, hip string) (string, bool) {
 	availability, known := set.HIPName(hip)
 	var origins []string
-	for cuda := range set.Names() { // not CUDANames, which leaves out the project's own
+	for cuda := range set.Names() {
 		if name, _ := set.Name(cuda); hip != "" && name.HIP == hip {
 			origins = append(origins, cuda)
 		}

@@ -80,8 +80,7 @@ The exit status is 0 after warnings.`,
 func (r *perlRun) convertAll(files []string) error {
 	r.noOutput, r.printStats = r.noOutput || r.examine, r.printStats || r.examine
 	if r.version {
-		releases := rules.New().Releases()
-		major, minor, patch := releases[len(releases)-1].HIP.Parts()
+		major, minor, patch := rules.New().Newest().HIP.Parts()
 		fmt.Fprintf(r.stderr, "HIP version %d.%d.%d\n", major, minor, patch)
 	}
 	switch {
