@@ -5,15 +5,13 @@ import (
 	"maps"
 	"os"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/hipshift/hipshift/rules"
 	"github.com/hipshift/hipshift/transform/internal/foreign"
+	"github.com/hipshift/hipshift/transform/internal/parallel"
 	"github.com/hipshift/hipshift/transform/internal/project"
 	"github.com/hipshift/hipshift/transform/internal/source"
 )
@@ -67,17 +65,7 @@ func Torch(options TorchOptions) ([]TorchFile, error) {
 	for _, file := range eligible {
 		plan.drafts[file] = sync.OnceValues(func() (*draft, error) { return newDraft(table, file) })
 	}
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, file := range roots {
-		group.Go(func() error {
-			_, err := plan.drafts[file]()
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return nil, err
-	}
+	parallel.Each(len(roots), func(n int) { _, _ = plan.drafts[roots[n]]() }) // visit takes the results
 	for _, file := range roots {
 		if _, err := plan.visit(file); err != nil {
 			return nil, err

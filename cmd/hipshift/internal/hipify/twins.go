@@ -2,6 +2,7 @@ package hipify
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,9 +10,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/hipshift/hipshift/cmd/hipshift/internal/output"
 	"github.com/hipshift/hipshift/transform/hipify"
@@ -39,23 +37,20 @@ func writeTwins(files []hipify.TorchFile, dump string, log io.Writer) error {
 	if err := checkOverwrites(files, dump); err != nil {
 		return err
 	}
-	entries := make([]mappingEntry, len(files))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for n, file := range files {
-		group.Go(func() (err error) {
-			entries[n], err = writeTwin(file)
-			return err
-		})
+	mapping := make(map[string]*mappingEntry, len(files))
+	for _, file := range files {
+		mapping[file.Path] = new(mappingEntry)
 	}
-	if err := group.Wait(); err != nil {
+	if err := output.ForEach(context.Background(), files, func(file hipify.TorchFile) (err error) {
+		*mapping[file.Path], err = writeTwin(file)
+		return err
+	}); err != nil {
 		return err
 	}
-	mapping := make(map[string]mappingEntry, len(files))
 	var lines bytes.Buffer
-	for n, entry := range entries {
-		if mapping[files[n].Path] = entry; entry.Path != nil {
-			fmt.Fprintln(&lines, files[n].Path, "->", *entry.Path, entry.Status)
+	for _, file := range files {
+		if entry := mapping[file.Path]; entry.Path != nil {
+			fmt.Fprintln(&lines, file.Path, "->", *entry.Path, entry.Status)
 		}
 	}
 	content, err := json.MarshalIndent(mapping, "", " ")

@@ -31,7 +31,10 @@ func copyAndDigest(to io.Writer, from io.Reader) (digest, error) {
 	buffer := copyBuffers.Get().(*[128 << 10]byte)
 	defer copyBuffers.Put(buffer)
 	hash := sha256.New()
-	_, err := io.CopyBuffer(to, io.TeeReader(from, hash), buffer[:])
+	if file, ok := from.(*os.File); ok {
+		from = struct{ io.Reader }{file} // its WriteTo would make a buffer of its own
+	}
+	_, err := io.CopyBuffer(io.MultiWriter(to, hash), from, buffer[:])
 	return digest("sha256:" + hex.EncodeToString(hash.Sum(nil))), err
 }
 
@@ -51,11 +54,11 @@ func digestOf(path string) (digest, fs.FileMode, error) {
 	case !info.Mode().IsRegular():
 		return special, info.Mode(), nil
 	}
-	file, err := os.Open(path)
+	file, err := os.OpenFile(path, os.O_RDONLY|unpolled, 0)
 	if err != nil {
 		return absent, 0, err
 	}
 	defer file.Close()
-	d, err := copyAndDigest(struct{ io.Writer }{io.Discard}, file) // hiding ReadFrom keeps the large buffer
+	d, err := copyAndDigest(io.Discard, file)
 	return d, info.Mode(), err
 }

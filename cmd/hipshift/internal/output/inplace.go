@@ -51,7 +51,7 @@ func (p InPlace) Write(ctx context.Context, changes []*transform.Change) error {
 
 	// Files get their new names last: a rerun leaves a .hip file as it is, and could not
 	// mend an include or a link that names a file which is gone.
-	if err := forEach(ctx, generated, writeGenerated); err != nil {
+	if err := ForEach(ctx, generated, writeGenerated); err != nil {
 		return err
 	}
 	if err := forEachOn(ctx, syncingWorkers, edited, p.rewrite); err != nil {
@@ -60,7 +60,7 @@ func (p InPlace) Write(ctx context.Context, changes []*transform.Change) error {
 	if err := repointLinks(links, renamed); err != nil {
 		return err
 	}
-	return forEach(ctx, renamed, func(change *transform.Change) error { return os.Rename(change.Path, change.NewPath) })
+	return ForEach(ctx, renamed, func(change *transform.Change) error { return os.Rename(change.Path, change.NewPath) })
 }
 
 func refuseTakenNames(generated, renamed []*transform.Change) error {

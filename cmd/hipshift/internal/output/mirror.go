@@ -78,12 +78,12 @@ func (p *mirrorPlan) carryOut(ctx context.Context) error {
 	if err := p.writeManifest(true); err != nil {
 		return err
 	}
-	for _, name := range p.folderNames() {
-		if err := os.Mkdir(p.path(name), 0o777); err != nil && !errors.Is(err, fs.ErrExist) {
-			return writeError(p.path(name), err)
-		}
+	if err := ForEach(ctx, p.newFolders(), func(name string) error {
+		return writeError(p.path(name), os.Rename(p.stagedPath(name), p.path(name)))
+	}); err != nil {
+		return err
 	}
-	if err := forEach(ctx, p.files, func(f *mirrorFile) error { return f.commit(p.staging) }); err != nil {
+	if err := ForEach(ctx, p.files, (*mirrorFile).commit); err != nil {
 		return err
 	}
 	if !slices.ContainsFunc(p.files, p.replacesOwn) {
@@ -121,7 +121,7 @@ func (p *mirrorPlan) writeManifest(withPrevious bool) error {
 	if err != nil || holds(path, content) {
 		return err
 	}
-	staged := filepath.Join(p.staging, transform.ManifestName)
+	staged := p.stagedPath(transform.ManifestName)
 	if err := os.WriteFile(staged, content, 0o666); err != nil {
 		return writeError(path, err)
 	}

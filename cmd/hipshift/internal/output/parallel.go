@@ -11,8 +11,8 @@ import (
 // syncingWorkers is for writes that wait on the disk more than on a processor.
 const syncingWorkers = 16
 
-// forEach calls do on every core. It starts nothing more after an error, or once ctx is done.
-func forEach[T any](ctx context.Context, items []T, do func(T) error) error {
+// ForEach calls do on every core. It starts nothing more after an error, or once ctx is done.
+func ForEach[T any](ctx context.Context, items []T, do func(T) error) error {
 	return forEachOn(ctx, runtime.GOMAXPROCS(0), items, do)
 }
 

@@ -53,13 +53,15 @@ func newMirrorPlan(m Mirror, changes []*transform.Change) (*mirrorPlan, error) {
 		if other := p.byName[name]; other != nil {
 			return nil, fmt.Errorf("both %s and %s would be written to %s", other.change.Path, change.Path, other.path)
 		}
-		p.byName[name] = &mirrorFile{change: change, path: p.path(name)}
+		p.byName[name] = &mirrorFile{change: change, path: p.path(name), staged: p.stagedPath(name)}
 		p.files = append(p.files, p.byName[name])
 	}
 	return p, nil
 }
 
 func (p *mirrorPlan) path(name string) string { return filepath.Join(p.Dir, name) }
+
+func (p *mirrorPlan) stagedPath(name string) string { return filepath.Join(p.staging, name) }
 
 // inputName is relative to the folder, so that it holds from any working directory.
 func (p *mirrorPlan) inputName(change *transform.Change) string {
@@ -73,15 +75,18 @@ func (p *mirrorPlan) inputName(change *transform.Change) string {
 	return filepath.ToSlash(name)
 }
 
-// folderNames returns the folders that the files need, parents first.
-func (p *mirrorPlan) folderNames() []string {
-	names := map[string]bool{}
-	for name := range p.byName {
-		for name = filepath.Dir(name); name != "." && !names[name]; name = filepath.Dir(name) {
-			names[name] = true
+// newFolders returns the outermost of the folders that the files need, and that do not exist.
+func (p *mirrorPlan) newFolders() (names []string) {
+	for _, f := range p.files {
+		if name := f.change.OutPath; f.inNewFolder {
+			for !p.standing[filepath.Dir(name)] {
+				name = filepath.Dir(name)
+			}
+			names = append(names, name)
 		}
 	}
-	return slices.Sorted(maps.Keys(names))
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 func (p *mirrorPlan) isStanding(folder string) bool {
@@ -108,18 +113,18 @@ func (p *mirrorPlan) prepare(ctx context.Context) error {
 	outputOf := map[string]string{} // by input name
 	for name, f := range p.byName {
 		outputOf[p.inputName(f.change)] = name
-		p.isStanding(filepath.Dir(name))
+		f.inNewFolder = !p.isStanding(filepath.Dir(name))
 	}
 	if err := p.refuseInputs(outputOf); err != nil {
 		return err
 	}
-	err := forEach(ctx, p.files, func(f *mirrorFile) (err error) {
-		if p.standing[filepath.Dir(f.change.OutPath)] {
+	err := ForEach(ctx, p.files, func(f *mirrorFile) (err error) {
+		if !f.inNewFolder {
 			if f.old, f.oldMode, err = digestOf(f.path); err != nil {
 				return err
 			}
 		}
-		return f.stage(p.staging)
+		return f.stage()
 	})
 	if err != nil {
 		return err
@@ -133,7 +138,7 @@ func (p *mirrorPlan) prepare(ctx context.Context) error {
 func (p *mirrorPlan) refuseInputs(outputOf map[string]string) error {
 	var inputs []Obstacle
 	for name, f := range p.byName {
-		if _, isInput := outputOf[name]; isInput || p.standing[filepath.Dir(name)] && sameFile(f.path, f.change.Path) {
+		if _, isInput := outputOf[name]; isInput || !f.inNewFolder && sameFile(f.path, f.change.Path) {
 			inputs = append(inputs, Obstacle{f.path, "is an input"})
 		}
 	}
@@ -207,8 +212,8 @@ func (p *mirrorPlan) planRemoval(r record) error {
 
 func (p *mirrorPlan) refuseLosses() error {
 	var folders, foreign []Obstacle
-	for _, name := range p.folderNames() {
-		if p.isStanding(name) || slices.Contains(p.removals, name) {
+	for _, name := range p.newFolders() {
+		if slices.Contains(p.removals, name) {
 			continue
 		}
 		if current, err := p.digestAt(name); err != nil {

@@ -8,13 +8,15 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-
-	"github.com/google/renameio/v2"
+	"syscall"
 
 	"github.com/hipshift/hipshift/transform"
 )
 
 const generatedMode fs.FileMode = 0o644
+
+// unpolled changes nothing for a regular file, but without it Go sets and clears the flag in four calls.
+const unpolled = syscall.O_NONBLOCK
 
 // mirrorFile is one file of a copy of the tree.
 type mirrorFile struct {
@@ -24,13 +26,16 @@ type mirrorFile struct {
 	old, new         digest
 	oldMode, newMode fs.FileMode
 	staged           string // holds the new content, unless path has it already
+	inNewFolder      bool   // its folder does not exist yet, and is staged whole
 }
 
-// stage works out the new digest, and puts the content in the staging folder if it is needed.
-func (f *mirrorFile) stage(staging string) error {
-	if f.change.Link != "" {
-		f.new = linkDigest(f.change.Link)
-		return nil
+// stage works out the new digest, and writes the staged file if it is needed.
+func (f *mirrorFile) stage() error {
+	if link := f.change.Link; link != "" {
+		if f.new = linkDigest(link); f.new == f.old {
+			return nil
+		}
+		return f.create(func() error { return os.Symlink(link, f.staged) })
 	}
 	content, err := f.open()
 	if err != nil {
@@ -45,14 +50,25 @@ func (f *mirrorFile) stage(staging string) error {
 			return err
 		}
 	}
-	// The short name leaves room for the random part, however long the file's own is.
-	pending, err := renameio.NewPendingFile("new", renameio.WithTempDir(staging), renameio.WithStaticPermissions(f.newMode))
-	if err != nil {
-		return writeError(f.path, err)
+	return f.create(func() error {
+		file, err := os.OpenFile(f.staged, os.O_WRONLY|os.O_CREATE|os.O_EXCL|unpolled, f.newMode)
+		if err != nil {
+			return err
+		}
+		f.new, err = copyAndDigest(file, content)
+		return errors.Join(err, file.Chmod(f.newMode), file.Close()) // the umask must not change a copy's mode
+	})
+}
+
+// create makes the staged file's folder only when write misses it, since most files share theirs.
+func (f *mirrorFile) create(write func() error) error {
+	err := write()
+	if errors.Is(err, fs.ErrNotExist) {
+		if err = os.MkdirAll(filepath.Dir(f.staged), 0o777); err == nil {
+			err = write()
+		}
 	}
-	f.staged = pending.Name()
-	f.new, err = copyAndDigest(struct{ io.Writer }{pending}, content) // hiding ReadFrom keeps the shared buffer
-	return writeError(f.path, errors.Join(err, pending.Close()))
+	return writeError(f.path, err)
 }
 
 // open returns the new content, and sets the new mode.
@@ -67,7 +83,7 @@ func (f *mirrorFile) open() (io.ReadSeekCloser, error) {
 			return nil, fmt.Errorf("%s is not a regular file", input)
 		}
 		if f.newMode = info.Mode().Perm(); !f.change.Edited() {
-			return os.Open(input)
+			return os.OpenFile(input, os.O_RDONLY|unpolled, 0)
 		}
 	}
 	content, err := f.change.Content()
@@ -79,18 +95,12 @@ type memoryFile struct{ *bytes.Reader }
 func (memoryFile) Close() error { return nil }
 
 // commit does not wait for the disk: what it replaces can be made again from the input.
-func (f *mirrorFile) commit(staging string) error {
+func (f *mirrorFile) commit() error {
 	switch {
-	case f.new == f.old && (f.change.Link != "" || f.newMode == f.oldMode.Perm()):
+	case f.inNewFolder, f.new == f.old && (f.change.Link != "" || f.newMode == f.oldMode.Perm()):
 		return nil
 	case f.new == f.old:
 		return os.Chmod(f.path, f.newMode)
-	case f.change.Link != "":
-		// renameio.Symlink would stage beside the link, where a rerun after a kill does not look.
-		f.staged = filepath.Join(staging, fmt.Sprintf("link%p", f))
-		if err := os.Symlink(f.change.Link, f.staged); err != nil {
-			return writeError(f.path, err)
-		}
 	}
 	return writeError(f.path, os.Rename(f.staged, f.path))
 }
