@@ -17,6 +17,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/hipshift/hipshift/transform"
+	"github.com/hipshift/hipshift/transform/internal/testtool"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected results in fixtures/convert")
@@ -110,18 +111,6 @@ func TestConvertFixtures(t *testing.T) {
 	})
 }
 
-func needTool(t *testing.T, command, name string) string {
-	t.Helper()
-	path, err := exec.LookPath(command)
-	switch {
-	case err != nil && os.Getenv("CI") == "true":
-		t.Fatalf("%s is missing: %v", name, err)
-	case err != nil:
-		t.Skipf("%s is missing", name)
-	}
-	return path
-}
-
 func compile(t *testing.T, dir string, command ...string) {
 	t.Helper()
 	run := exec.Command(command[0], command[1:]...)
@@ -150,16 +139,16 @@ func compileFixtures(t *testing.T, rocm string, lacking []string, compiler ...st
 }
 
 func TestFixturesCompileWithCurrentHIP(t *testing.T) {
-	compileFixtures(t, "", nil, needTool(t, os.Getenv("HIP_SYNTAX"), "$HIP_SYNTAX"), "-w")
+	compileFixtures(t, "", nil, testtool.Need(t, os.Getenv("HIP_SYNTAX"), "$HIP_SYNTAX"), "-w")
 }
 
 func TestFixturesCompileToObjectCodeWithROCm52(t *testing.T) {
 	needLibraries := []string{"blas_and_cub_forms", "library_header_path", "math_libraries", "needless_copies", "thrust_policy", "warp_queries"}
-	compileFixtures(t, "5.2", needLibraries, needTool(t, "hipcc", "hipcc"), "-std=c++17", "-w", "--offload-arch=gfx906", "-c", "-o", "out.o")
+	compileFixtures(t, "5.2", needLibraries, testtool.Need(t, "hipcc", "hipcc"), "-std=c++17", "-w", "--offload-arch=gfx906", "-c", "-o", "out.o")
 }
 
 func TestOneFileOnItsOwnCompiles(t *testing.T) {
-	compiler := needTool(t, os.Getenv("HIP_SYNTAX"), "$HIP_SYNTAX")
+	compiler := testtool.Need(t, os.Getenv("HIP_SYNTAX"), "$HIP_SYNTAX")
 	for _, name := range []string{"warp_primitives", "unsupported_header"} {
 		options := transform.ConvertOptions{Options: transform.Options{Dir: "../fixtures/convert/" + name + "/in"}}
 		converted, _, err := transform.ConvertFile(options, "a.cu", nil)

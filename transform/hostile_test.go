@@ -16,6 +16,7 @@ import (
 	"github.com/hipshift/hipshift/transform"
 	"github.com/hipshift/hipshift/transform/internal/build"
 	"github.com/hipshift/hipshift/transform/internal/source"
+	"github.com/hipshift/hipshift/transform/internal/testtool"
 	"github.com/hipshift/hipshift/transform/internal/token"
 )
 
@@ -185,7 +186,7 @@ func TestHostileUnreadableFiles(t *testing.T) {
 
 func TestHostileSubmodulesAndIgnoredFiles(t *testing.T) {
 	t.Parallel()
-	needTool(t, "git", "git")
+	testtool.Need(t, "git", "git")
 	const include, ignores = "#include \"build/made.h\"\n", "build/\n*.tmp.cu\n"
 	dir := files{
 		".gitignore": ignores, "k.cu": hostileCUDA + include, "a.tmp.cu": hostileCUDA, "build/made.h": hostileCUDA, "build/other.cu": hostileCUDA,

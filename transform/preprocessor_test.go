@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/hipshift/hipshift/transform"
+	"github.com/hipshift/hipshift/transform/internal/testtool"
 )
 
 // cppGenerator writes directives that g++ accepts. Each stretch of code between them is
@@ -165,7 +166,7 @@ func TestConditionsAgreeWithCpp(t *testing.T) {
 
 func TestIncludeGraphAgreesWithCpp(t *testing.T) {
 	t.Parallel()
-	needTool(t, "g++", "g++")
+	testtool.Need(t, "g++", "g++")
 	const trees = 60
 	headers := 0
 	for seed := range uint64(trees) {

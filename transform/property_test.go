@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/hipshift/hipshift/transform"
+	"github.com/hipshift/hipshift/transform/internal/testtool"
 )
 
 func pickOne(r *rand.Rand, choices ...string) string { return choices[r.IntN(len(choices))] }
@@ -21,7 +22,7 @@ func pickOne(r *rand.Rand, choices ...string) string { return choices[r.IntN(len
 func runOutsideTool(t *testing.T, dir, input, tool string, arguments ...string) string {
 	t.Helper()
 	var complaints strings.Builder
-	command := exec.Command(needTool(t, tool, tool), arguments...)
+	command := exec.Command(testtool.Need(t, tool, tool), arguments...)
 	command.Dir, command.Stdin, command.Stderr = dir, strings.NewReader(input), &complaints
 	output, err := command.Output()
 	if err != nil {

@@ -3,6 +3,7 @@ package build
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/hipshift/hipshift/transform/internal/parallel"
 	"github.com/hipshift/hipshift/transform/internal/preproc"
@@ -62,11 +63,12 @@ func (l Loader) Load(paths []string) *Graph {
 	for _, path := range paths {
 		g.add(path)
 	}
+	var kept atomic.Int64
 	for done := 0; done < len(g.Files); {
 		batch := g.Files[done:]
 		found := make([][]project.Resolution, len(batch))
 		parallel.Each(len(batch), func(n int) {
-			found[n] = l.loadFile(batch[n])
+			found[n] = l.loadFile(batch[n], &kept)
 			l.Progress(done+n+1, done+len(batch))
 		})
 		for n, file := range batch {
@@ -87,11 +89,11 @@ func (g *Graph) add(path string) *File {
 	return file
 }
 
-func (l Loader) loadFile(file *File) (found []project.Resolution) {
+func (l Loader) loadFile(file *File, kept *atomic.Int64) (found []project.Resolution) {
 	if known := l.Reuse.File(file.Path); known != nil && !l.Tree.Overlays(file.Path) {
 		file.Summary = known.Summary
 	} else {
-		file.Summary = summarize(l.Tree, l.Resolver.Rules, file.Path, l.Read)
+		file.Summary = l.summarize(file.Path, kept)
 	}
 	for n, step := range file.Steps {
 		if step.Op == preproc.Include {

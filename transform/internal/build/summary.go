@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/hipshift/hipshift/rules"
 	"github.com/hipshift/hipshift/transform/internal/preproc"
@@ -19,8 +20,9 @@ type Trait uint16
 
 // The traits.
 const (
-	HasKernels Trait = 1 << iota // it defines or launches a kernel
-	IsTwin                       // PyTorch's hipify wrote it
+	HasKernels  Trait = 1 << iota // it defines or launches a kernel
+	IsTwin                        // PyTorch's hipify wrote it
+	ConcernsGPU                   // the [Reader] expects it to be read a second time
 	// The traits from here on are the [Reader]'s to set.
 	ReaderTrait
 )
@@ -38,6 +40,7 @@ type Summary struct {
 	// Converted has the conditions that the converter changes, by step.
 	Converted map[int][]string
 
+	kept       atomic.Pointer[syntax.File] // for its second reading, if there was room
 	defines    func() map[string][]int
 	globals    func() map[string][]*Declared
 	rocmGroups func() map[int32]bool
@@ -52,8 +55,7 @@ type Refusal struct {
 // Reader adds what depends on the converter to a file's summary.
 type Reader func(*syntax.File, *Summary)
 
-// Parse loads and tokenizes a file.
-func Parse(tree *project.Tree, path string) (*syntax.File, *Refusal) {
+func parse(tree *project.Tree, path string) (*syntax.File, *Refusal) {
 	file, err := tree.Load(path)
 	if err != nil {
 		return nil, &Refusal{err, file.Place(source.Span{})}
@@ -65,14 +67,29 @@ func Parse(tree *project.Tree, path string) (*syntax.File, *Refusal) {
 	return syntax.New(tokens), nil
 }
 
-func summarize(tree *project.Tree, set *rules.Set, path string, read Reader) *Summary {
+// Reread returns the tokens that the file's summary was made from. The caller may release them.
+func (f *File) Reread(tree *project.Tree) (*syntax.File, *Refusal) {
+	if kept := f.kept.Swap(nil); kept != nil {
+		return kept, nil
+	}
+	parsed, refusal := parse(tree, f.Path)
+	if refusal == nil && parsed.Source.Checksum() != f.Checksum {
+		return nil, &Refusal{source.ErrChanged, parsed.Source.Place(source.Span{})}
+	}
+	return parsed, refusal
+}
+
+// keptBytes is the most memory that a load spends on tokens, to save reading files a second time.
+const keptBytes = 32 << 20
+
+func (l Loader) summarize(path string, kept *atomic.Int64) *Summary {
+	set := l.Resolver.Rules
 	s := &Summary{Outline: preproc.Outline{Branches: 1}}
 	s.defines, s.globals, s.rocmGroups = sync.OnceValue(s.indexDefines), sync.OnceValue(s.indexGlobals), sync.OnceValue(s.findROCmGroups)
-	f, refusal := Parse(tree, path)
+	f, refusal := parse(l.Tree, path)
 	if s.Refusal = refusal; refusal != nil {
 		return s
 	}
-	defer f.Release()
 	s.Outline, s.Checksum = preproc.Read(f.File), f.Source.Checksum()
 	s.Suppressions = source.ReadSuppressions(f.Source, f.Comments)
 	if f.Has("__global__") || f.HasLaunch() {
@@ -92,7 +109,12 @@ func summarize(tree *project.Tree, set *rules.Set, path string, read Reader) *Su
 		}
 	}
 	slices.SortFunc(s.Declared, func(a, b Declared) int { return a.At - b.At })
-	read(f, s)
+	if l.Read(f, s); s.Traits&ConcernsGPU != 0 && kept.Add(int64(f.Size())) <= keptBytes {
+		f.Compact()
+		s.kept.Store(f)
+	} else {
+		f.Release()
+	}
 	return s
 }
 

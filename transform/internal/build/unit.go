@@ -163,8 +163,8 @@ func (u *Unit) Expands(macro string) Set {
 
 // indexUses reads a file again, which only a finding inside a macro calls for.
 func (g *Graph) indexUses(file *File) map[string][]Use {
-	f, refusal := Parse(g.tree, file.Path)
-	if refusal != nil || f.Source.Checksum() != file.Checksum {
+	f, refusal := file.Reread(g.tree)
+	if refusal != nil {
 		return nil
 	}
 	defer f.Release()

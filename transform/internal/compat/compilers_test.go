@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/hipshift/hipshift/transform/internal/compat"
+	"github.com/hipshift/hipshift/transform/internal/testtool"
 )
 
 // mentions names each helper that the filter admits, so that one which is listed but not defined fails to compile.
@@ -51,7 +52,7 @@ func everyHelper(compat.Helper) bool { return true }
 
 func hipSyntax(t *testing.T) string {
 	t.Helper()
-	return needTool(t, cmp.Or(os.Getenv("HIP_SYNTAX"), "hip-syntax"), "the syntax checker for a current HIP that $HIP_SYNTAX names")
+	return testtool.Need(t, cmp.Or(os.Getenv("HIP_SYNTAX"), "hip-syntax"), "the syntax checker for a current HIP that $HIP_SYNTAX names")
 }
 
 func TestCompilesWithCurrentHIP(t *testing.T) {
@@ -73,7 +74,7 @@ func TestCompilesWithCurrentHIP(t *testing.T) {
 // Debian 12 has HIP 5.2, whose hipcc defaults to C++11. Making object code also links the device library.
 func TestCompilesToObjectCodeWithOldHIP(t *testing.T) {
 	t.Parallel()
-	hipcc := needTool(t, "hipcc", "hipcc")
+	hipcc := testtool.Need(t, "hipcc", "hipcc")
 	source := everyUse(t, compat.Warp32, "5.2", func(h compat.Helper) bool { return h.Part.Since == "" })
 	// Left to itself, hipcc prefers any nvcc on the path.
 	run(t, "env", "HIP_PLATFORM=amd", hipcc, "--offload-arch=gfx906", "-O1", "-Wall", "-Werror", "-DWITHOUT_BFLOAT16", "-c", source, "-o", source+".o")
@@ -81,8 +82,8 @@ func TestCompilesToObjectCodeWithOldHIP(t *testing.T) {
 
 func TestHostCompilersCanReadIt(t *testing.T) {
 	t.Parallel()
-	needTool(t, "hipcc", "hipcc, whose package has HIP's headers,")
-	gxx := needTool(t, "g++", "g++")
+	testtool.Need(t, "hipcc", "hipcc, whose package has HIP's headers,")
+	gxx := testtool.Need(t, "g++", "g++")
 	for _, w := range []compat.Width{compat.Warp32, compat.WarpNative} {
 		dir := withHeader(t, w)
 		flags := []string{"-D__HIP_PLATFORM_AMD__", "-fsyntax-only", "-Wall", "-Wextra", "-Werror", "-I", dir}

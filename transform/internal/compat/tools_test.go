@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/hipshift/hipshift/transform/internal/compat"
+	"github.com/hipshift/hipshift/transform/internal/testtool"
 )
 
 func fixturePath(elements ...string) string {
@@ -41,20 +42,6 @@ func withHeader(t *testing.T, w compat.Width) string {
 	return dir
 }
 
-// needTool skips the test without the tool, except in CI, which must not pass by skipping.
-func needTool(t *testing.T, command, description string) string {
-	t.Helper()
-	path, err := exec.LookPath(command)
-	switch {
-	case err == nil:
-	case os.Getenv("CI") == "true":
-		t.Fatalf("%s is missing: %v", description, err)
-	default:
-		t.Skipf("%s is missing", description)
-	}
-	return path
-}
-
 func run(t *testing.T, command string, args ...string) string {
 	t.Helper()
 	output, err := exec.CommandContext(t.Context(), command, args...).CombinedOutput()
@@ -70,7 +57,7 @@ func compileForCPU(t *testing.T, args ...string) {
 	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
 		t.Skip("the emulator needs Linux on x86-64")
 	}
-	run(t, needTool(t, "g++", "g++"), append([]string{"-std=c++17", "-Wall", "-Werror", "-I", fixturePath("include")}, args...)...)
+	run(t, testtool.Need(t, "g++", "g++"), append([]string{"-std=c++17", "-Wall", "-Werror", "-I", fixturePath("include")}, args...)...)
 }
 
 type checkResults struct {

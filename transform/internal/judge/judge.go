@@ -89,10 +89,7 @@ func (j *Judge) Read(node *build.File, state build.State) *Reading {
 }
 
 func (j *Judge) read(reading *Reading, node *build.File, state build.State) {
-	f, refusal := build.Parse(j.Tree, node.Path)
-	if refusal == nil && f.Source.Checksum() != node.Checksum {
-		refusal = &build.Refusal{Cause: source.ErrChanged, Place: f.Source.Place(source.Span{})}
-	}
+	f, refusal := node.Reread(j.Tree)
 	m := j.Model
 	p := &lint.Pass{File: f, Node: node, Graph: m.Graph, Rules: m.Matrix.Rules, Matrix: m.Matrix, Config: m.Config, Converter: rules.NoConverter, BareCompiler: j.Thorough}
 	if refusal != nil {

@@ -11,7 +11,7 @@ import (
 type Mention struct {
 	At  int
 	Key string // the name as the rules spell it, such as thrust::cuda
-	rules.Name
+	*rules.Name
 }
 
 // Mentions returns the file's uses of toolkit names that differ on some ROCm release, in order.
@@ -25,7 +25,7 @@ func (p *Pass) Mentions() []Mention {
 		if name, ok := p.Rules.Name(word); ok && (name.HIP != word || !name.Includes(p.Matrix.Oldest)) {
 			for i := range p.Uses(word) {
 				if p.isNamespaceUse(i, name) && p.MeansToolkit(i) {
-					p.mentions = append(p.mentions, Mention{i, word, name})
+					p.mentions = append(p.mentions, Mention{i, word, &name})
 				}
 			}
 		}
@@ -33,7 +33,7 @@ func (p *Pass) Mentions() []Mention {
 			name, _ := p.Rules.Name(qualifier + "::" + word)
 			for i := range p.Uses(word) {
 				if p.Qualifier(i) == qualifier && p.InCode(i) && (qualifier != "system" || p.Qualifier(i-2) == "thrust") {
-					p.mentions = append(p.mentions, Mention{i, qualifier + "::" + word, name})
+					p.mentions = append(p.mentions, Mention{i, qualifier + "::" + word, &name})
 				}
 			}
 		}

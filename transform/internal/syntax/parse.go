@@ -45,6 +45,12 @@ func (f *File) Release() {
 	f.File.Release()
 }
 
+// Compact makes f cheap to keep.
+func (f *File) Compact() {
+	f.remember(nil)
+	f.File.Compact()
+}
+
 // longestStatement bounds the tokens that one question looks at, which keeps a file linear.
 const longestStatement = 1500
 
@@ -150,6 +156,8 @@ func (f *File) remember(s *snippet) {
 // of tokens, so names that conversion may change all look alike: a second run must parse as the first did.
 func (f *File) standIn(i int) string {
 	switch text := f.Text(i); {
+	case f.Kind(i) == token.Table:
+		return "0"
 	case f.Kind(i) == token.String:
 		return `""`
 	case f.Kind(i) == token.Identifier && (text != strings.ToLower(text) || strings.Contains(text, "cu") || strings.Contains(text, "hip") || strings.Contains(text, "nv")):

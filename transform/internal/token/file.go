@@ -24,6 +24,7 @@ const (
 	HeaderName     // <a.h> or "a.h" in an include
 	DirectiveStart // the # that opens a directive
 	DirectiveEnd   // empty, at the line end that closes it
+	Table          // many numbers of an initializer, with the commas and braces between them
 	Prose          // a directive's name, or a word of #error or #pragma
 )
 
@@ -74,6 +75,7 @@ type File struct {
 	tokens   []token
 	words    wordIndex
 	literals []int32
+	compact  bool
 }
 
 // Len returns the number of tokens.

@@ -17,6 +17,7 @@ func FuzzScan(f *testing.F) {
 		"#define F(a) a##b \\\r #a\r#if __has_include(\"x\")\r{\r#else\r{\r#endif\r}",
 		"u8R\"x(a)\")x\" L'\\'' 1'000e+3 cuda\\\nFree \"open\n' /* hipshift: off */ /*",
 		"#error don't ( \n#pragma once\n#\n) ] ( [ } // \x83\\\nx\u00a0µ\xc2",
+		"{" + strings.Repeat("1,", 130) + "{2, -3}, {4, /* c */ 5}, 6\n#if A\n7}",
 	} {
 		f.Add(seed)
 	}

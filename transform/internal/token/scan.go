@@ -3,7 +3,6 @@ package token
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/hipshift/hipshift/transform/internal/source"
 )
@@ -20,33 +19,24 @@ type scanner struct {
 	prose        bool   // the open directive holds no code
 	lineHasToken bool
 	unclosedTo   [2]int // for " and ': no literal closes before this offset
+	lastWord     int    // the token
+	tableTo      int    // no table starts before this offset
+
 	// Where each of these comes next, as far as that was looked for.
 	lineFeed, carriageReturn, marker int
 
 	err error
 }
 
-var recycled = sync.Pool{New: func() any { return new(File) }}
-
 // Scan tokenizes a file. Any bytes are accepted; the only error is a [NestingError].
 func Scan(file *source.File) (*File, error) {
-	f := recycled.Get().(*File)
-	*f = File{Source: file, tokens: f.tokens[:0], literals: f.literals[:0], words: f.words.emptied(len(file.Text))}
+	f := newFile(file)
 	s := scanner{File: f, text: file.Text, at: file.Begin(), nest: nest{outer: -1}, directive: -1, lineFeed: -1, carriageReturn: -1, marker: -1}
 	for s.at < len(s.text) && s.err == nil {
 		s.step()
 	}
 	s.endLine()
 	return f, s.err
-}
-
-// Release lets the next Scan reuse f's memory. It is optional; f must not be used afterwards.
-func (f *File) Release() {
-	f.Source = nil
-	const mostToKeep = 100_000 // tokens; a table of numbers should not stay in memory
-	if clear(f.words.entries); cap(f.tokens) <= mostToKeep {
-		recycled.Put(f)
-	}
 }
 
 func (s *scanner) peek(offset int) byte {
@@ -75,11 +65,15 @@ func (s *scanner) step() {
 	case letter:
 		s.scanWord()
 	case digit:
-		s.emit(Number, s.numberEnd())
+		if !s.scanTable() {
+			s.emit(Number, s.numberEnd(s.at))
+		}
 	case separator:
 		s.emit(Punctuator, at+1)
 	case opener:
-		s.openBracket(c)
+		if c != '{' || !s.scanTable() {
+			s.openBracket(c)
+		}
 	case closer:
 		s.closeBracket(c)
 	case operator:
@@ -96,7 +90,7 @@ func (s *scanner) scanAmbiguous(c byte) {
 	case c == '/' && next == '*':
 		s.skipComment(s.blockCommentEnd())
 	case c == '.' && classOf[next] == digit:
-		s.emit(Number, s.numberEnd())
+		s.emit(Number, s.numberEnd(s.at))
 	case c == '#' && !s.lineHasToken:
 		s.directive, s.outside, s.nest = len(s.tokens), s.nest, nest{outer: -1}
 		s.emit(DirectiveStart, s.at+1)
@@ -175,20 +169,9 @@ func (s *scanner) scanWord() {
 		s.prose = s.Is(s.directive+1, "error", "warning", "pragma")
 		return
 	}
+	s.lastWord = len(s.tokens)
 	s.emit(Identifier, end).spliced = spliced
 	s.words.add(s.File)
-}
-
-func (s *scanner) numberEnd() int {
-	for end := s.at + 1; ; end++ {
-		switch c := s.peek(end); {
-		case isWordByte(c), c == '.':
-		case c == '\'' && isWordByte(s.peek(end+1)):
-		case (c == '+' || c == '-') && (s.text[end-1]|0x20 == 'e' || s.text[end-1]|0x20 == 'p'):
-		default:
-			return end
-		}
-	}
 }
 
 func (s *scanner) scanOperator(c byte) {

@@ -2,6 +2,7 @@ package token_test
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 
@@ -53,5 +54,20 @@ func TestNestingLimit(t *testing.T) {
 		if errors.As(err, new(*token.NestingError)) != limited {
 			t.Errorf("one more %q gives %v", opener, err)
 		}
+	}
+}
+
+func TestATableOfNumbersIsOneTokenUpToTheNextName(t *testing.T) {
+	rows := strings.Repeat("{1, -0x2p+3, {3.5f}},\r\n", 5000)
+	f := scan(t, "T a[] = {"+rows+"{4, cudaSuccess}, 5};\n#define A 6\n")
+	name := slices.Collect(f.Uses("cudaSuccess"))
+	if f.Len() > 300 || len(name) != 1 {
+		t.Fatalf("there are %d tokens, and the name is at %v", f.Len(), name)
+	}
+	if row := f.Outer(name[0]); !f.Is(row+1, "4") || f.Outer(row) != 5 || !f.Is(f.Partner(5)+1, ";") || len(f.Directives) != 1 {
+		t.Errorf("after the table come %q", f.Texts(token.Range{First: row, Last: f.Len() - 1}))
+	}
+	if _, err := token.Scan(&source.File{Text: "{" + rows + "1," + strings.Repeat("{", token.MaxNesting)}); !errors.As(err, new(*token.NestingError)) {
+		t.Errorf("a table that is nested too deep gives %v", err)
 	}
 }
