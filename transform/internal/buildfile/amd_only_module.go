@@ -68,7 +68,7 @@ func (g *moduleGraph) isShared(module string) bool {
 		if file == module || c == nil {
 			continue
 		}
-		s := c.imports(func(line source.Span) bool { return strings.Contains(c.slice(line), name) || c.mentionsAMD(line) })
+		s := c.imports(func(line source.Span) bool { return strings.Contains(c.Slice(line), name) || c.mentionsAMD(line) })
 		for _, i := range s.Imports {
 			if !strings.Contains(i.Module+"."+i.Name, name) ||
 				!slices.ContainsFunc(g.filesOf(file, i), func(named string) bool { return named == module || strings.HasPrefix(named, location+"/") }) {

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/buildfile/outline"
 	"github.com/hipshift/hipshift/transform/internal/parallel"
 	"github.com/hipshift/hipshift/transform/internal/project"
 	"github.com/hipshift/hipshift/transform/internal/source"
@@ -20,6 +21,9 @@ var Rules = []*source.Rule{
 	closedVersionLadder, duplicateTarget, nvccOnlyFlag, staleImport,
 	targetNotInRelease, unknownTarget, unknownTargetFeature, versionOrderedAsText,
 }
+
+// Matches reports whether a file's name is that of a build file.
+func Matches(file string) bool { return outline.LanguageOf(file) != outline.Other }
 
 // Project is what Check reads.
 type Project struct {

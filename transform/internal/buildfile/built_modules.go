@@ -27,7 +27,7 @@ func (m *modules) findStems() map[string]bool {
 func (m *modules) findExtensions() map[string]bool {
 	names := map[string]bool{}
 	for _, file := range m.tree.Listing().Files {
-		if l := languageOf(file); l != pythonLanguage && l != cmakeLanguage {
+		if l := outline.LanguageOf(file); l != outline.Python && l != outline.CMake {
 			continue
 		}
 		text, _ := m.tree.Read(file) // one that cannot be read names nothing
@@ -46,8 +46,8 @@ func (m *modules) findExtensions() map[string]bool {
 func (m *modules) findWords() map[string]bool {
 	words := map[string]bool{}
 	for _, file := range m.tree.Listing().Files {
-		l := languageOf(file)
-		if l != cmakeLanguage && l != makeLanguage && !inList(path.Base(file), "setup.py pyproject.toml setup.cfg meson.build .gitignore .gitmodules") {
+		l := outline.LanguageOf(file)
+		if l != outline.CMake && l != outline.Make && !inList(path.Base(file), "setup.py pyproject.toml setup.cfg meson.build .gitignore .gitmodules") {
 			continue
 		}
 		text, _ := m.tree.Read(file) // one that cannot be read names nothing

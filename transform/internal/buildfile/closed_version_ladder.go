@@ -27,7 +27,7 @@ func mayHaveLadder(f *file) bool {
 		hasVersion := containsAny(line, "ver", "major", "_int", "release")
 		isTag := strings.Contains(line, "rocm") && leadingVersion(line[strings.LastIndex(line, "rocm"):]) != 0
 		switch {
-		case f.language == pythonLanguage && !strings.Contains(line, "elif"):
+		case f.Language == outline.Python && !strings.Contains(line, "elif"):
 			if strings.Contains(line, ":") && (hasVersion && strings.HasPrefix(line, "match ") || isTag && strings.HasPrefix(line, "case ")) {
 				return true
 			}

@@ -27,7 +27,7 @@ func checkDuplicateTargets(f *file, lists []targetList) {
 			if !repeated {
 				first[id] = m
 			} else if s := f.script().statementAt(m.Start); s != nil && s == f.script().statementAt(earlier.Start) && f.isNamedList(list, s) {
-				f.report(duplicateTarget, m.Span, f.slice(m.Span)+" is in this list twice", "remove it, or write the target that was meant")
+				f.report(duplicateTarget, m.Span, f.Slice(m.Span)+" is in this list twice", "remove it, or write the target that was meant")
 			}
 		}
 	}

@@ -12,7 +12,7 @@ import (
 // hipccIsNVCC reports whether the file has hipcc hand its work to nvcc, as it does for NVIDIA GPUs.
 func (b *build) hipccIsNVCC() bool {
 	return slices.ContainsFunc(b.writers["HIP_PLATFORM"], func(s *outline.Statement) bool {
-		return b.enters(s.Scope) != no && slices.ContainsFunc(s.Words, func(w source.Span) bool { return containsAny(b.text[w.Start:w.End], "nvidia", "nvcc") })
+		return b.enters(s.Scope) != no && slices.ContainsFunc(s.Words, func(w source.Span) bool { return containsAny(b.Slice(w), "nvidia", "nvcc") })
 	})
 }
 
@@ -22,7 +22,7 @@ func (b *build) flowToHIPCompiler() *flow {
 		if _, seen := compilers[s.Command]; !seen {
 			compilers[s.Command] = b.isHIPCompiler(s.Command)
 		}
-		if compilers[s.Command] || b.language != pythonLanguage && holdsHIPFlags(s) || b.startsWithHIPCompiler(s) {
+		if compilers[s.Command] || b.Language != outline.Python && holdsHIPFlags(s) || b.startsWithHIPCompiler(s) {
 			f.from(s)
 		}
 	}
@@ -45,7 +45,7 @@ func (b *build) isHIPCompiler(command string) bool {
 	}
 	for _, s := range slices.Backward(b.writers[command]) {
 		if b.enters(s.Scope) != no {
-			return b.runs(s) && len(s.Words) > 0 && namesHIPCompiler(b.text[s.Words[len(s.Words)-1].Start:s.Words[len(s.Words)-1].End])
+			return b.runs(s) && len(s.Words) > 0 && namesHIPCompiler(b.Slice(s.Words[len(s.Words)-1]))
 		}
 	}
 	return false
@@ -53,10 +53,10 @@ func (b *build) isHIPCompiler(command string) bool {
 
 // startsWithHIPCompiler reports whether Python runs a command line such as ["hipcc", ...].
 func (b *build) startsWithHIPCompiler(s *outline.Statement) bool {
-	if b.language != pythonLanguage || len(s.Words) == 0 {
+	if b.Language != outline.Python || len(s.Words) == 0 {
 		return false
 	}
-	program, _, _ := strings.Cut(b.text[s.Words[0].Start:s.Words[0].End], " ")
+	program, _, _ := strings.Cut(b.Slice(s.Words[0]), " ")
 	return namesHIPCompiler(program) && (s.Variable != "" || inList(s.Command, "run call check_call check_output system Popen"))
 }
 

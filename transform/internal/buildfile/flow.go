@@ -41,7 +41,7 @@ func (b *build) trace(name string) (filtered bool) {
 		default:
 			h.lastSet = writer
 			// Outside Python, a function may set its caller's variable.
-			filtered = filtered || b.language != pythonLanguage && writer.Unit.Function != "" &&
+			filtered = filtered || b.Language != outline.Python && writer.Unit.Function != "" &&
 				writer.Unit != b.writers[name][0].Unit && b.writers[name][0].Unit.Function == ""
 		}
 	}

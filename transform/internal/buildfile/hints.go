@@ -62,8 +62,8 @@ func (c *content) amdLines() iter.Seq[string] {
 			if at < end {
 				continue
 			}
-			start := strings.LastIndexByte(c.text[:at], '\n') + 1
-			line, _, _ := strings.Cut(c.text[start:], "\n")
+			start := strings.LastIndexByte(c.Text[:at], '\n') + 1
+			line, _, _ := strings.Cut(c.Text[start:], "\n")
 			end = start + len(line)
 			if line = strings.TrimSpace(line); !isCommentOrMessage(line) && !yield(strings.ToLower(line)) {
 				return

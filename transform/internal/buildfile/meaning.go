@@ -108,7 +108,7 @@ func (s *script) meaningOfName(c *outline.Condition) meaning {
 	case c.Left.Text == "torch.cuda.is_available":
 		return meaning{onROCm: yes, elsewhere: maybe}
 	case c.Left.Text == "torch.version.cuda",
-		s.language != pythonLanguage && words.has(nvidiaWords) && words.only(nvidiaWords+" use with build enable"):
+		s.Language != outline.Python && words.has(nvidiaWords) && words.only(nvidiaWords+" use with build enable"):
 		return meaning{onROCm: no, elsewhere: doubtful} // in Python, a name such as use_cuda often covers ROCm too
 	case words.has(negatives) && !words.has(amdWords) && !s.derivesFromROCm(c):
 		return option
@@ -158,7 +158,7 @@ func (s *script) writersBefore(c *outline.Condition) []*outline.Statement {
 
 // comesFromOutside reports whether a tested variable is left to the user: one of the environment or the cache.
 func (s *script) comesFromOutside(c *outline.Condition) bool {
-	if s.language == pythonLanguage && !containsAny(s.text[c.Span.Start:c.Span.End], "environ", "getenv") {
+	if s.Language == outline.Python && !containsAny(s.Slice(c.Span), "environ", "getenv") {
 		return false
 	}
 	return c.Left.Text != "" && !containsAny(c.Left.Text, "(", " ", "`") && len(s.writersBefore(c)) == 0
@@ -168,7 +168,7 @@ func (s *script) comesFromOutside(c *outline.Condition) bool {
 func (s *script) derivesFromROCm(c *outline.Condition) bool {
 	return slices.ContainsFunc(s.writersBefore(c), func(writer *outline.Statement) bool {
 		const longest = 200
-		line, _, _ := strings.Cut(s.text[writer.Start:min(len(s.text), writer.Start+longest)], "\n")
+		line, _, _ := strings.Cut(s.Text[writer.Start:min(len(s.Text), writer.Start+longest)], "\n")
 		conditional := writer.Scope.Test != nil && !writer.Scope.AfterExit
 		_, value, _ := strings.Cut(line, writer.Variable)
 		return conditional || mayConcernROCm(value) && !containsAny(value, "environ", "getenv")

@@ -129,7 +129,7 @@ func (m *modules) text(file string) (string, bool) {
 	if c == nil {
 		return "", false
 	}
-	return c.text, true
+	return c.Text, true
 }
 
 // filesWith returns the modules that have a text.

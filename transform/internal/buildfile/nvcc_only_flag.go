@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/buildfile/outline"
 	"github.com/hipshift/hipshift/transform/internal/project"
 	"github.com/hipshift/hipshift/transform/internal/source"
 )
@@ -30,12 +31,12 @@ type flagUse struct {
 }
 
 func checkNVCCFlags(f *file) {
-	isExtension := f.language == pythonLanguage && containsAny(f.text, "extra_compile_args", "extra_cuda_cflags") &&
+	isExtension := f.Language == outline.Python && containsAny(f.Text, "extra_compile_args", "extra_cuda_cflags") &&
 		(mayTestForROCm(f) || f.hasROCmSources())
 	if !isExtension && !mayCallHIPCompiler(f) {
 		return
 	}
-	uses := findNVCCFlags(f.text)
+	uses := findNVCCFlags(f.Text)
 	if len(uses) == 0 {
 		return
 	}
@@ -52,7 +53,7 @@ func checkNVCCFlags(f *file) {
 		if !direct.arrives[s] && !extension.arrives[s] {
 			continue
 		}
-		message := f.slice(use.Span) + " is an option of nvcc, and reaches hipcc"
+		message := f.Slice(use.Span) + " is an option of nvcc, and reaches hipcc"
 		if !direct.arrives[s] {
 			message += " when this extension is built on ROCm"
 		}
@@ -89,7 +90,7 @@ func mayCallHIPCompiler(f *file) bool {
 			return true
 		}
 	}
-	return f.language == cmakeLanguage && strings.Contains(f.text, "CLANG_OPTIONS")
+	return f.Language == outline.CMake && strings.Contains(f.Text, "CLANG_OPTIONS")
 }
 
 func findNVCCFlags(text string) (uses []flagUse) {

@@ -64,7 +64,7 @@ func pinnedBy(s *script, statement *outline.Statement) (versions []rules.Version
 	variable := nameOf(statement.Variable)
 	isVersion := variable.has("rocm") && variable.only("rocm version versions ver release default tag")
 	for _, word := range statement.Words {
-		text := strings.ToLower(strings.Trim(s.text[word.Start:word.End], `"'`))
+		text := strings.ToLower(strings.Trim(s.Slice(word), `"'`))
 		version := imageVersion(text)
 		if isVersion && version == 0 {
 			version = leadingVersion(text[strings.LastIndex(text, ":-")+1:])
@@ -107,16 +107,16 @@ func (c *content) versionsNearROCm() map[rules.Version]bool {
 	const reach = 200
 	versions, at := map[rules.Version]bool{}, 0
 	for _, hint := range c.amd {
-		before := c.text[max(0, hint-reach):hint]
-		if c.text[hint]|0x20 != 'r' || isCommentOrMessage(strings.TrimSpace(before[strings.LastIndexByte(before, '\n')+1:])) {
+		before := c.Text[max(0, hint-reach):hint]
+		if c.Text[hint]|0x20 != 'r' || isCommentOrMessage(strings.TrimSpace(before[strings.LastIndexByte(before, '\n')+1:])) {
 			continue
 		}
-		for at = max(at, hint); at < min(len(c.text), hint+reach); at++ {
-			if c.text[at] == '\n' && c.language == shellLanguage {
+		for at = max(at, hint); at < min(len(c.Text), hint+reach); at++ {
+			if c.Text[at] == '\n' && c.Language == outline.Shell {
 				break // elsewhere a value may be on the next line
 			}
-			if isDigit(c.text[at]) && !isDigit(c.text[at-1]) && c.text[at-1] != '.' {
-				versions[leadingVersion(c.text[at:min(len(c.text), at+len("10.10.10."))])] = true
+			if isDigit(c.Text[at]) && !isDigit(c.Text[at-1]) && c.Text[at-1] != '.' {
+				versions[leadingVersion(c.Text[at:min(len(c.Text), at+len("10.10.10."))])] = true
 			}
 		}
 	}

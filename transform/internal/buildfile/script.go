@@ -12,8 +12,7 @@ import (
 // script is an outline with the indexes that rules need. It is for one goroutine.
 type script struct {
 	*outline.Outline
-	text     string
-	language language
+	*outline.File
 	words    []placedWord // sorted
 	writers  map[string][]*outline.Statement
 	readers  map[string][]*outline.Statement // of a variable; also the callers of a function
@@ -26,9 +25,9 @@ type placedWord struct {
 	statement *outline.Statement
 }
 
-func newScript(text string, l language, o *outline.Outline) *script {
+func newScript(f *outline.File, o *outline.Outline) *script {
 	s := &script{
-		Outline: o, text: text, language: l,
+		Outline: o, File: f,
 		writers: map[string][]*outline.Statement{}, readers: map[string][]*outline.Statement{},
 		meanings: map[*outline.Condition]meaning{}, builds: map[situation]*build{},
 	}
@@ -52,20 +51,17 @@ func newScript(text string, l language, o *outline.Outline) *script {
 	return s
 }
 
-// statementAt returns the statement that has the text at an offset as a value.
-// It is nil for comments, messages, patterns and tests.
-func (s *script) statementAt(offset int) *outline.Statement {
+// wordAt returns the literal text around an offset. It is zero in comments, messages, patterns and tests.
+func (s *script) wordAt(offset int) placedWord {
 	next := sort.Search(len(s.words), func(i int) bool { return s.words[i].Start > offset })
 	if next == 0 || !s.words[next-1].Contains(offset) {
-		return nil
+		return placedWord{}
 	}
-	return s.words[next-1].statement
+	return s.words[next-1]
 }
 
-// wordAt returns the literal text around an offset for which statementAt has a statement.
-func (s *script) wordAt(offset int) source.Span {
-	return s.words[sort.Search(len(s.words), func(i int) bool { return s.words[i].Start > offset })-1].Span
-}
+// statementAt returns the statement that has the text at an offset as a value, or nil.
+func (s *script) statementAt(offset int) *outline.Statement { return s.wordAt(offset).statement }
 
 // optionBefore returns the name in --name=, NAME=, -DNAME= or -DNAME:TYPE=, if that comes just before an offset.
 func optionBefore(text string, offset int) string {

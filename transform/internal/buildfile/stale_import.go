@@ -26,17 +26,17 @@ var staleImport = &source.Rule{
 
 // imports reads those that matter, or that lie under a test that does.
 func (c *content) imports(matters func(line source.Span) bool) *script {
-	return newScript(c.text, c.language, outline.PythonImports(c.text, matters))
+	return newScript(c.File, outline.PythonImports(c.Text, matters))
 }
 
 // mayTestROCm reports whether a line of Python may test for ROCm, or import such a test.
 func (c *content) mayTestROCm(line source.Span) bool {
-	keyword, _, _ := strings.Cut(strings.TrimLeft(c.slice(line), " \t"), " ")
-	return c.mentionsAMD(line) && (!inList(keyword, "from import") || nameOf(c.slice(line)).isROCmTest())
+	keyword, _, _ := strings.Cut(strings.TrimLeft(c.Slice(line), " \t"), " ")
+	return c.mentionsAMD(line) && (!inList(keyword, "from import") || nameOf(c.Slice(line)).isROCmTest())
 }
 
 func checkImports(f *file) {
-	if f.language != pythonLanguage || len(f.amd) == 0 {
+	if f.Language != outline.Python || len(f.amd) == 0 {
 		return
 	}
 	s := f.imports(f.mayTestROCm)
@@ -76,7 +76,7 @@ func (f *file) checkImport(s *script, imported outline.Import) {
 		(runs != yes || absent[0] == '_' || strings.Contains(absent, "version") || m.words()[absent]) {
 		return
 	}
-	if span := f.originalSpan(at); len(f.Findings) > 0 && f.Findings[len(f.Findings)-1].Span == span {
+	if span := f.OriginalSpan(at); len(f.Findings) > 0 && f.Findings[len(f.Findings)-1].Span == span {
 		return // another name from the same module
 	}
 	help := "restore it, or remove the import"

@@ -40,8 +40,8 @@ func (f *file) targetLists() (lists []targetList) {
 		if !ok {
 			continue
 		}
-		if end < 0 || !onlySeparates(f.text[end:at]) {
-			lists = append(lists, targetList{option: nameOf(optionBefore(f.text, at))})
+		if end < 0 || !onlySeparates(f.Text[end:at]) {
+			lists = append(lists, targetList{option: nameOf(optionBefore(f.Text, at))})
 		}
 		list := &lists[len(lists)-1]
 		list.mentions, list.known, end = append(list.mentions, m), list.known+int(bit(m.known)), m.End
@@ -51,12 +51,12 @@ func (f *file) targetLists() (lists []targetList) {
 
 func (f *file) isTest() bool {
 	base := path.Base(f.Path)
-	return f.language == pythonLanguage && (strings.HasPrefix(base, "test_") || strings.HasSuffix(base, "_test.py"))
+	return f.Language == outline.Python && (strings.HasPrefix(base, "test_") || strings.HasSuffix(base, "_test.py"))
 }
 
 func (f *file) mentionAt(start int) (m mention, ok bool) {
 	const longest = 64
-	before, word := f.text[:start], f.text[start:min(len(f.text), start+longest)]
+	before, word := f.Text[:start], f.Text[start:min(len(f.Text), start+longest)]
 	length := strings.IndexAny(word, " \t\n\"',;)]}\\>")
 	if length >= 0 {
 		word = word[:length]
@@ -115,12 +115,12 @@ func (f *file) isNamedList(list targetList, s *outline.Statement) bool {
 
 // isProse reports whether a mention is in a Python string that has other words too, such as a help text.
 func (f *file) isProse(m mention) bool {
-	word := f.script().wordAt(m.Start)
-	return f.language == pythonLanguage && !strings.HasPrefix(f.slice(word), "gfx")
+	word := f.script().wordAt(m.Start).Span
+	return f.Language == outline.Python && !strings.HasPrefix(f.Slice(word), "gfx")
 }
 
 // setsTargets reports whether a statement sets a variable from which build tools take the targets.
-func setsTargets(s *outline.Statement, l language) bool {
+func setsTargets(s *outline.Statement, l outline.Language) bool {
 	// Tools read names in capitals. A Python variable is no tool's, but a key of the environment may be.
-	return (l != pythonLanguage || s.Keyed) && s.Variable == strings.ToUpper(s.Variable) && nameOf(s.Variable).choosesTargets()
+	return (l != outline.Python || s.Keyed) && s.Variable == strings.ToUpper(s.Variable) && nameOf(s.Variable).choosesTargets()
 }

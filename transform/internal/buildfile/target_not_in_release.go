@@ -38,7 +38,7 @@ type use struct {
 }
 
 func checkTargetReleases(f *file, lists []targetList) {
-	if f.language == pythonLanguage && !containsAny(f.text, "-arch=", "-target=", "_ARCH", "_TARGET") {
+	if f.Language == outline.Python && !containsAny(f.Text, "-arch=", "-target=", "_ARCH", "_TARGET") {
 		return
 	}
 	versions := f.versionsNearROCm()
@@ -85,7 +85,7 @@ func (c *releaseCheck) check(list targetList, m mention) {
 			return
 		}
 		failed = c.Rules.Release(candidate.versions[i])
-		origin = fmt.Sprintf("which line %d pins", c.original.Line(c.originalSpan(source.Span{Start: candidate.start}).Start))
+		origin = fmt.Sprintf("which line %d pins", c.Line(candidate.start))
 	}
 	if !pinned {
 		i := slices.IndexFunc(c.releases(), fails)
@@ -115,11 +115,11 @@ func (c *releaseCheck) compiles(list targetList, s *outline.Statement, release r
 	if c.flows[release.Version] == nil {
 		f := b.newFlow()
 		for _, statement := range b.Statements {
-			if setsTargets(statement, c.language) {
+			if setsTargets(statement, c.Language) {
 				f.from(statement)
 			}
 			for _, read := range statement.Reads {
-				if nameOf(optionBefore(c.text, read.Start)).choosesTargets() && c.isUsed(b, statement) {
+				if nameOf(optionBefore(c.Text, read.Start)).choosesTargets() && c.isUsed(b, statement) {
 					f.fromVariable(read.Name, statement.Scope.Unit)
 				}
 			}

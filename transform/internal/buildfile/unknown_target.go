@@ -41,7 +41,7 @@ func checkUnknownTargets(f *file, lists []targetList) {
 				fmt.Sprintf("the nearest is %s; if %s is new, add it with a rule file", meant, m.name))
 			if strings.EqualFold(meant, m.name) {
 				finding.Help = fmt.Sprintf("write %s; targets are in lower case", meant)
-				if list.option.choosesTargets() || setsTargets(s, f.language) {
+				if list.option.choosesTargets() || setsTargets(s, f.Language) {
 					finding.Fix = []source.Edit{{Span: finding.Span, Text: meant}}
 				}
 			}

@@ -29,7 +29,7 @@ func checkTargetFeatures(f *file, lists []targetList) {
 			}
 			if s := f.statementOf(list, m); s != nil {
 				finding := f.report(unknownTargetFeature, m.Span, message, help)
-				if !list.option.choosesTargets() && !setsTargets(s, f.language) {
+				if !list.option.choosesTargets() && !setsTargets(s, f.Language) {
 					finding.Severity = source.Warning
 				}
 			}

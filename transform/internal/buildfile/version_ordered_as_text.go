@@ -24,12 +24,12 @@ func mayOrderVersions(f *file) bool {
 		if !containsAny(line, "ver", "major", "_int", "release") && !strings.Contains(line, "rocm") {
 			continue
 		}
-		switch f.language {
-		case cmakeLanguage:
+		switch f.Language {
+		case outline.CMake:
 			if containsAny(line, "strless", "strgreater") {
 				return true
 			}
-		case pythonLanguage:
+		case outline.Python:
 			if ordersStrings(line) {
 				return true
 			}
@@ -49,18 +49,18 @@ func checkVersionOrder(f *file) {
 	s := f.comparisons()
 	for _, c := range s.Comparisons {
 		if c.AsText && s.ordersVersions(c) {
-			f.report(versionOrderedAsText, c.Span, "this orders ROCm versions as text, where 7.10 is below 7.2 and 10.0 below 6.4", orderHelp(f.language))
+			f.report(versionOrderedAsText, c.Span, "this orders ROCm versions as text, where 7.10 is below 7.2 and 10.0 below 6.4", orderHelp(f.Language))
 		}
 	}
 }
 
 // comparisons spares parsing all of a Python module, since a comparison needs little context.
 func (f *file) comparisons() *script {
-	if f.language != pythonLanguage {
+	if f.Language != outline.Python {
 		return f.script()
 	}
-	return newScript(f.text, f.language, outline.PythonPart(f.text, func(line source.Span) bool {
-		return f.mentionsAMD(line) && (ordersStrings(f.slice(line)) || strings.Contains(f.slice(line), "Version("))
+	return newScript(f.File, outline.PythonPart(f.Text, func(line source.Span) bool {
+		return f.mentionsAMD(line) && (ordersStrings(f.Slice(line)) || strings.Contains(f.Slice(line), "Version("))
 	}))
 }
 
@@ -70,7 +70,7 @@ func ordersStrings(python string) bool {
 }
 
 func (s *script) ordersVersions(c *outline.Condition) bool {
-	if s.language != pythonLanguage {
+	if s.Language != outline.Python {
 		return s.meaningOf(c).version != nil ||
 			!c.Right.Literal && (nameOf(c.Left.Text).isROCmVersion() || nameOf(c.Right.Text).isROCmVersion())
 	}
@@ -85,11 +85,11 @@ func (s *script) ordersVersions(c *outline.Condition) bool {
 	return s.meaningOf(c).version != nil
 }
 
-func orderHelp(l language) string {
+func orderHelp(l outline.Language) string {
 	switch l {
-	case cmakeLanguage:
+	case outline.CMake:
 		return "use VERSION_LESS, VERSION_GREATER or their _EQUAL forms"
-	case pythonLanguage:
+	case outline.Python:
 		return "compare packaging.version.Version objects, or tuples of numbers"
 	}
 	return "compare major * 100 + minor with -lt or -ge, or use sort -V"

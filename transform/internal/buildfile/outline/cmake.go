@@ -7,8 +7,7 @@ import (
 	"github.com/hipshift/hipshift/transform/internal/source"
 )
 
-// CMake reads a CMakeLists.txt or a module.
-func CMake(text string) *Outline {
+func readCMake(text string) *Outline {
 	r := &cmakeReader{builder: newBuilder(text)}
 	for r.at < len(text) {
 		name, ok := r.token()

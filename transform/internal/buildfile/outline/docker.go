@@ -7,8 +7,8 @@ import (
 	"github.com/hipshift/hipshift/transform/internal/source"
 )
 
-// Dockerfile reads a Dockerfile, and the shell of its RUN instructions.
-func Dockerfile(text string) *Outline {
+// readDockerfile also reads the shell of RUN instructions.
+func readDockerfile(text string) *Outline {
 	r := &dockerReader{builder: newBuilder(text), stages: map[string]*Scope{}}
 	r.file = r.scope
 	for r.at < len(text) {

@@ -8,8 +8,7 @@ import (
 	"github.com/hipshift/hipshift/transform/internal/source"
 )
 
-// Make reads a Makefile.
-func Make(text string) *Outline {
+func readMake(text string) *Outline {
 	r := &makeReader{builder: newBuilder(text)}
 	for at := 0; at < len(text); {
 		end := lineEnd(text, at)

@@ -2,7 +2,7 @@
 // put text into variables or hand it to commands, and the conditions under which they run.
 // It knows nothing of ROCm, and it runs nothing.
 //
-// The readers take text with LF line ends and no byte order mark. Offsets count its bytes.
+// Offsets count the bytes of a [File]'s Text.
 package outline
 
 import "github.com/hipshift/hipshift/transform/internal/source"

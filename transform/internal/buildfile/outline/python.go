@@ -7,13 +7,6 @@ import (
 	"github.com/smacker/go-tree-sitter/python"
 )
 
-// Python reads a whole module.
-func Python(text string) *Outline {
-	whole := &excerpt{}
-	whole.add(text, span(0, len(text)))
-	return readPython(text, whole)
-}
-
 func readPython(text string, part *excerpt) *Outline {
 	r := &pythonReader{builder: newBuilder(text), passesOn: map[string]bool{}}
 	r.statement(r.parse(python.GetLanguage(), part))

@@ -9,11 +9,9 @@ import (
 	"github.com/smacker/go-tree-sitter/bash"
 )
 
-// Shell reads a script for sh or bash.
-func Shell(text string) *Outline {
-	b, whole := newBuilder(text), &excerpt{}
-	whole.add(text, span(0, len(text)))
-	b.shell(whole)
+func readShell(text string) *Outline {
+	b := newBuilder(text)
+	b.shell(whole(text))
 	return &b.Outline
 }
 

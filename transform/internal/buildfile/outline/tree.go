@@ -56,6 +56,10 @@ type excerpt struct {
 	starts, origins []int // of each piece: in text, and in the file
 }
 
+func whole(file string) *excerpt {
+	return &excerpt{text: []byte(file), starts: []int{0}, origins: []int{0}}
+}
+
 func (e *excerpt) add(file string, piece source.Span) {
 	e.starts, e.origins = append(e.starts, len(e.text)), append(e.origins, piece.Start)
 	e.text = append(e.text, file[piece.Start:piece.End]...)

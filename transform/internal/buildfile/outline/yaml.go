@@ -10,9 +10,9 @@ import (
 	"github.com/hipshift/hipshift/transform/internal/source"
 )
 
-// YAML reads the configuration of a CI service, and the shell in its steps. The text must be ASCII.
+// readYAML reads the configuration of a CI service, and the shell in its steps. The text must be ASCII.
 // A file that is not valid YAML, such as a template, has only comments.
-func YAML(text string) *Outline {
+func readYAML(text string) *Outline {
 	r := &yamlReader{builder: newBuilder(text)}
 	for at := 0; at <= len(text); at = lineEnd(text, at) + 1 {
 		r.lines = append(r.lines, at)

@@ -1,4 +1,4 @@
-package buildfile
+package outline
 
 import (
 	"path"
@@ -7,51 +7,50 @@ import (
 	"github.com/hipshift/hipshift/transform/internal/project"
 )
 
-// language is the syntax of a build file.
-type language uint8
+// Language is the syntax of a build file.
+type Language uint8
 
+// The languages.
 const (
-	notBuildFile language = iota
-	cmakeLanguage
-	makeLanguage
-	shellLanguage
-	dockerLanguage
-	yamlLanguage
-	pythonLanguage
+	Other Language = iota // not a build file
+	CMake
+	Make
+	Shell
+	Dockerfile
+	YAML
+	Python
 )
 
-// Matches reports whether a file's name is that of a build file.
-func Matches(file string) bool { return languageOf(file) != notBuildFile }
-
-func languageOf(file string) language {
+// LanguageOf tells a file's language by its name.
+func LanguageOf(file string) Language {
 	name := strings.ToLower(path.Base(file))
 	extension := path.Ext(name)
 	switch extension {
 	case ".py":
-		return pythonLanguage
+		return Python
 	case ".sh", ".bash":
-		return shellLanguage
+		return Shell
 	case ".cmake":
-		return cmakeLanguage
+		return CMake
 	case ".mk":
-		return makeLanguage
+		return Make
 	case ".yml", ".yaml":
-		return yamlLanguage
+		return YAML
 	case ".dockerfile", ".containerfile":
-		return dockerLanguage
+		return Dockerfile
 	case ".md", ".rst", ".j2", ".jinja", ".patch", ".diff", ".orig", ".dockerignore", ".go", ".rs", ".js", ".ts", ".json", ".toml", ".html":
-		return notBuildFile // about a Makefile or a Dockerfile, and named after it
+		return Other // about a Makefile or a Dockerfile, and named after it
 	}
 	if project.LanguageOf(name) != project.Other && extension != ".hip" && extension != ".cu" { // Makefile.hip is a Makefile
-		return notBuildFile
+		return Other
 	}
 	switch stem, _, _ := strings.Cut(strings.ReplaceAll(strings.ReplaceAll(name, "-", "."), "_", "."), "."); {
 	case name == "cmakelists.txt":
-		return cmakeLanguage
+		return CMake
 	case stem == "makefile", stem == "gnumakefile":
-		return makeLanguage
+		return Make
 	case stem == "dockerfile", stem == "containerfile":
-		return dockerLanguage
+		return Dockerfile
 	}
-	return notBuildFile
+	return Other
 }
