@@ -39,14 +39,7 @@ func (s *scope) abs(file string) string {
 	return path.Join(s.dir, file)
 }
 
-// expand replaces variables in arguments. One with an unknown variable is left as it is.
-func (s *scope) expand(arguments []string, r reach) (items []item) {
-	for _, argument := range arguments {
-		items = s.appendExpanded(items, argument, r)
-	}
-	return items
-}
-
+// appendExpanded replaces the variables in an argument. One with an unknown variable is left as it is.
 func (s *scope) appendExpanded(items []item, argument string, r reach) []item {
 	const longestText = 4096
 	start := strings.LastIndex(argument, "${")

@@ -33,7 +33,6 @@ func Project(dir string) (*Proposal, error) {
 	s.proposeConverter(calls)
 	s.proposePlatform()
 	s.proposeSources(calls)
-	s.proposal.Doubts = slices.Compact(s.proposal.Doubts)
 	return &s.proposal, nil
 }
 
@@ -52,11 +51,12 @@ func (s *survey) proposePlatform() {
 }
 
 // byPlace groups values by where they were found.
-func byPlace(places map[string]string, phrase string) (groups []Group) {
+func byPlace(places map[string]place, phrase string) (groups []Group) {
 	for _, value := range slices.Sorted(maps.Keys(places)) {
-		n := slices.IndexFunc(groups, func(group Group) bool { return group.Why == phrase+places[value] })
+		why := phrase + places[value].String()
+		n := slices.IndexFunc(groups, func(group Group) bool { return group.Why == why })
 		if n < 0 {
-			n, groups = len(groups), append(groups, Group{Why: phrase + places[value]})
+			n, groups = len(groups), append(groups, Group{Why: why})
 		}
 		groups[n].Values = append(groups[n].Values, value)
 	}

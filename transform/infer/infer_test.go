@@ -119,6 +119,48 @@ func TestProposals(t *testing.T) {
 				  add_subdirectory(sub)
 				endif()`,
 		}, map[string]string{"cuda_only": "chain.cu filtered.cu keyword.cu sub/**"}},
+		{"a pattern that names both platforms", files{
+			"a.cu": "", "b.cu": "", "CMakeLists.txt": "if(GPU MATCHES \"HIP|CUDA\")\nadd_library(x a.cu)\nendif()",
+		}, map[string]string{"cuda_only": ""}},
+		{"a CUDA flag that ROCm needs too", files{
+			"cpu.cpp": "", "amd.cu": "", "nvidia.cu": "",
+			"CMakeLists.txt": "if(NOT USE_CUDA)\nadd_library(x cpu.cpp)\nelseif(USE_ROCM)\nadd_library(x amd.cu)\nelse()\nadd_library(x nvidia.cu)\nendif()",
+		}, map[string]string{"cuda_only": "nvidia.cu"}},
+		{"a stop that a build need not meet", files{
+			"a.cu": "", "b.cu": "", "CMakeLists.txt": `
+				foreach(name ${missing})
+				  message(FATAL_ERROR "no ${name}")
+				endforeach()
+				if(DEFINED OLD_HIP)
+				  message(FATAL_ERROR "renamed")
+				endif()
+				add_library(x a.cu)`,
+		}, map[string]string{"cuda_only": ""}},
+		{"a folder that is switched off, with a mark, CRLF and a name beyond ASCII", files{
+			"a.cu": "", "caf\u00e9.cu": "", "CMakeLists.txt": "\ufeffreturn()\r\nadd_library(x\r\n caf\u00e9.cu)\r\n",
+		}, map[string]string{"cuda_only": "caf\u00e9.cu"}},
+		{"a function keeps its variables", files{
+			"a.cu": "", "b.cu": "", "CMakeLists.txt": "set(s a.cu)\nfunction(f)\nset(s b.cu)\nendfunction()\nif(NOT USE_HIP)\nadd_library(x ${s})\nendif()",
+		}, map[string]string{"cuda_only": "a.cu"}},
+		{"setup.py is read as Python", files{
+			"wrapped.cu": "", "short.cu": "", "none.cu": "", "member.cu": "", "after.cu": "",
+			"setup.py": `"""Not a call: CUDAExtension()."""
+if (
+    not IS_ROCM
+):
+    s = [root / "wrapped.cu"]
+if not IS_ROCM: s += ["short.cu"]
+if torch.version.hip is None:
+    s += ["none.cu"]
+if "cuda" in backends:
+    s += ["member.cu"]
+def more():
+    if IS_ROCM:
+        return []
+    return ["after.cu"]`,
+		}, map[string]string{"converter": "hipshift", "cuda_only": "after.cu none.cu short.cu wrapped.cu"}},
+		{"the build files that check reads", files{"a.cu": "", "Makefile.rocm": "GPU_TARGETS = gfx90a", "Dockerfile.md": "GPU_TARGETS=gfx908"},
+			map[string]string{"targets": "gfx90a"}},
 		{"broken CMake", files{"a.cu": "", "CMakeLists.txt": "set(a ${a}${a} \"${\")\nif(\ninclude(CMakeLists.txt)) else() endif() if(x) list() file(GLOB) \""},
 			map[string]string{"converter": "hipshift", "sources": "**/*.cu"}},
 	} {

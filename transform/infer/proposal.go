@@ -2,6 +2,7 @@ package infer
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -44,7 +45,9 @@ func (p *Proposal) list(key string, groups ...Group) {
 }
 
 func (p *Proposal) doubt(format string, values ...any) {
-	p.Doubts = append(p.Doubts, fmt.Sprintf(format, values...))
+	if doubt := fmt.Sprintf(format, values...); !slices.Contains(p.Doubts, doubt) {
+		p.Doubts = append(p.Doubts, doubt)
+	}
 }
 
 // TOML returns the text of hipshift.toml, with the evidence as comments.

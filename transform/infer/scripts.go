@@ -9,22 +9,15 @@ import (
 	"sync"
 
 	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/buildfile/outline"
 )
-
-func isCMake(file string) bool {
-	return path.Base(file) == "CMakeLists.txt" || path.Ext(file) == ".cmake"
-}
-
-func isMakefile(file string) bool {
-	return path.Ext(file) == ".mk" || slices.Contains([]string{"Makefile", "makefile", "GNUmakefile"}, path.Base(file))
-}
 
 // isBuildScript reports whether a file may drive a build, by itself or in CI.
 func isBuildScript(file string) bool {
-	name := path.Base(file)
-	return isCMake(file) || isMakefile(file) || strings.HasPrefix(name, "Dockerfile") ||
-		slices.Contains([]string{"setup.py", "pyproject.toml", "meson.build", "CMakePresets.json"}, name) ||
-		slices.Contains([]string{".sh", ".bash", ".yml", ".yaml", ".bzl"}, path.Ext(file))
+	if language := outline.LanguageOf(file); language != outline.Other && language != outline.Python {
+		return true
+	}
+	return path.Ext(file) == ".bzl" || slices.Contains([]string{"setup.py", "pyproject.toml", "meson.build", "CMakePresets.json"}, path.Base(file))
 }
 
 var (
@@ -37,15 +30,14 @@ var (
 )
 
 // readScript finds what looks the same in every build language: converters, targets and -D.
+// It searches the text, because TOML, JSON, Meson and Bazel have no outline.
 func (s *survey) readScript(file string) {
-	text := s.text(file)
+	text := s.load(file).Text
 	if !slices.ContainsFunc([]string{"hip", "gfx", "-D"}, func(part string) bool { return strings.Contains(text, part) }) {
 		return
 	}
 	text = hashComment().ReplaceAllString(text, "")
-	where := func(offset int) string {
-		return fmt.Sprintf("%s:%d", s.tree.Rel(file), 1+strings.Count(text[:offset], "\n"))
-	}
+	where := func(offset int) place { return s.placeAfter(file, text[:offset]) }
 	for _, tool := range []struct {
 		name      string
 		converter rules.Converter
@@ -59,17 +51,17 @@ func (s *survey) readScript(file string) {
 			if converter == rules.Perl && strings.HasSuffix(text[:at], "hipshift ") {
 				converter = rules.Hipshift
 			}
-			s.conversions = append(s.conversions, conversion{converter: converter, dir: s.tree.Root, why: where(at) + " runs " + tool.name})
+			s.conversions = append(s.conversions, conversion{converter: converter, dir: s.tree.Root, why: fmt.Sprintf("%s runs %s", where(at), tool.name)})
 		}
 	}
 	for _, span := range targetList().FindAllStringSubmatchIndex(text, -1) {
 		for _, name := range targetName().FindAllString(text[span[2]:span[3]], -1) {
-			if _, known := s.rules.Target(name); known && s.targets[name] == "" {
+			if _, known := s.rules.Target(name); known && s.targets[name] == (place{}) {
 				s.targets[name] = where(span[0])
 			}
 		}
 	}
-	if isMakefile(file) {
+	if outline.LanguageOf(file) == outline.Make {
 		for word := range strings.FieldsSeq(text) {
 			if name, ok := strings.CutPrefix(word, "-D"); ok && namesROCm(name) {
 				s.noteDefine(name, where(strings.Index(text, word)))

@@ -101,8 +101,7 @@ func (s *survey) whyCUDAOnly(file string, converter rules.Converter) string {
 	listed, isListed := s.listed[file]
 	switch {
 	case isListed && listed.reach == never:
-		build, _, _ := strings.Cut(listed.where, ":")
-		return build + " leaves them out of a ROCm build"
+		return listed.by + " leaves them out of a ROCm build"
 	case isListed && listed.reach == always && converter != rules.Hipshift, path.Ext(file) == ".hip":
 		return "" // if it cannot build, that is a break to report
 	}

@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -8,10 +9,12 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/buildfile/outline"
 	"github.com/hipshift/hipshift/transform/internal/project"
+	"github.com/hipshift/hipshift/transform/internal/source"
 )
 
-// survey is the evidence in a project's files. Paths are absolute; a "where" is path:line.
+// survey is the evidence in a project's files. Paths are absolute.
 type survey struct {
 	tree  *project.Tree
 	rules *rules.Set
@@ -21,8 +24,8 @@ type survey struct {
 	code        map[string]*code
 	conversions []conversion
 	listed      map[string]listing
-	defines     map[string]string // to where
-	targets     map[string]string // to where
+	defines     map[string]place
+	targets     map[string]place
 
 	oldestROCm    rules.Version
 	oldestROCmWhy string
@@ -33,13 +36,26 @@ type survey struct {
 // listing is the likeliest way in which build files give a source to a ROCm build.
 type listing struct {
 	reach reach
-	where string
+	by    string // the build file, relative to the project
+}
+
+// place is where a piece of evidence stands.
+type place struct {
+	file string // relative to the project
+	line int
+}
+
+func (p place) String() string { return fmt.Sprintf("%s:%d", p.file, p.line) }
+
+// placeAfter returns the place at which the start of a file ends.
+func (s *survey) placeAfter(file, start string) place {
+	return place{s.tree.Rel(file), 1 + strings.Count(start, "\n")}
 }
 
 func newSurvey(root string) *survey {
 	s := &survey{
 		tree: project.OpenTree(root), rules: rules.New(),
-		code: map[string]*code{}, listed: map[string]listing{}, defines: map[string]string{}, targets: map[string]string{},
+		code: map[string]*code{}, listed: map[string]listing{}, defines: map[string]place{}, targets: map[string]place{},
 	}
 	var code, cmake, scripts, python []string
 	submodules := s.submodules()
@@ -56,7 +72,7 @@ func newSurvey(root string) *survey {
 			code, s.sources = append(code, file), append(s.sources, file)
 		case strings.Contains(s.tree.Rel(file), "CMakeFiles/"), path.Base(file) == "Hipify.cmake", path.Base(file) == "Hipshift.cmake":
 			// Generated files and a converter's own module say nothing of what the project runs.
-		case isCMake(file):
+		case outline.LanguageOf(file) == outline.CMake:
 			cmake, scripts = append(cmake, file), append(scripts, file)
 		case isBuildScript(file):
 			scripts = append(scripts, file)
@@ -80,7 +96,7 @@ func (s *survey) submodules() (dirs []string) {
 	if !s.tree.Listing().Has(s.tree.Abs(".gitmodules")) {
 		return nil
 	}
-	for line := range strings.Lines(s.text(s.tree.Abs(".gitmodules"))) {
+	for line := range strings.Lines(s.load(s.tree.Abs(".gitmodules")).Text) {
 		if key, dir, ok := strings.Cut(line, "="); ok && strings.TrimSpace(key) == "path" {
 			dirs = append(dirs, s.tree.Abs(strings.TrimSpace(dir)))
 		}
@@ -98,13 +114,13 @@ func (s *survey) vendoredFolder(file string, submodules []string) (outermost str
 	return outermost
 }
 
-// text returns a build file, or "" and a doubt.
-func (s *survey) text(file string) string {
-	text, err := s.tree.Read(file)
+// load returns a build file. One that cannot be read is empty, and a doubt.
+func (s *survey) load(file string) *source.File {
+	loaded, err := s.tree.Load(file)
 	if err != nil {
 		s.proposal.doubt("What %s says: it cannot be read.", s.tree.Rel(file))
 	}
-	return text
+	return loaded
 }
 
 // sourcesMatching takes an absolute pattern, whose root may have any characters.
@@ -118,18 +134,18 @@ func (s *survey) sourcesMatching(pattern string) (files []string) {
 	return files
 }
 
-func (s *survey) noteListed(file string, r reach, where string) {
-	if earlier, ok := s.listed[file]; !ok || r > earlier.reach {
-		s.listed[file] = listing{r, where}
+func (s *survey) noteListed(file string, l listing) {
+	if earlier, ok := s.listed[file]; !ok || l.reach > earlier.reach {
+		s.listed[file] = l
 	}
 }
 
 // noteDefine keeps the macros by which a project selects ROCm. Others depend on options that
 // the files do not settle, and check assumes the conventional ones by itself.
-func (s *survey) noteDefine(define, where string) {
+func (s *survey) noteDefine(define string, where place) {
 	name, value, hasValue := strings.Cut(define, "=")
-	plain := strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == "" && !strings.ContainsAny(name, "${ ") && (!hasValue || value == "1")
-	if plain && namesROCm(name) && len(wordsOf(name)) > 1 && name != "USE_ROCM" && !strings.HasPrefix(name, "__HIP") && s.defines[name] == "" {
+	plain := strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == "" && (!hasValue || value == "1")
+	if plain && namesROCm(name) && len(wordsOf(name)) > 1 && name != "USE_ROCM" && !strings.HasPrefix(name, "__HIP") && s.defines[name] == (place{}) {
 		s.defines[name] = where
 	}
 }

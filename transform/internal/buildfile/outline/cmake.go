@@ -92,6 +92,8 @@ func (r *cmakeReader) arguments() (arguments []source.Span) {
 	}
 }
 
+var cmakeBlockCommands = []string{"if", "elseif", "else", "endif", "function", "endfunction", "macro", "endmacro", "endforeach", "while", "endwhile"}
+
 func (r *cmakeReader) command(name string, whole source.Span, arguments []source.Span) {
 	word := func(i int) string {
 		if i < 0 || i >= len(arguments) {
@@ -106,6 +108,9 @@ func (r *cmakeReader) command(name string, whole source.Span, arguments []source
 		keepIfSelfRead(s)
 	}
 	from := func(i int) []source.Span { return arguments[min(i, len(arguments)):] }
+	if !slices.Contains(cmakeBlockCommands, name) {
+		r.Calls = append(r.Calls, Call{r.scope, whole.Start, name, arguments})
+	}
 	switch name {
 	case "if":
 		r.openChain(whole)
@@ -127,10 +132,10 @@ func (r *cmakeReader) command(name string, whole source.Span, arguments []source
 	case "endif", "endfunction", "endmacro", "endforeach", "endwhile":
 		r.close()
 	case "return", "continue", "break":
-		r.exit(nil)
+		r.stop()
 	case "message":
 		if word(0) == "FATAL_ERROR" {
-			r.exit(nil)
+			r.stop()
 		}
 	case "set", "unset", "option":
 		values := from(1)
@@ -161,6 +166,12 @@ func (r *cmakeReader) command(name string, whole source.Span, arguments []source
 	default:
 		r.call(name, whole.Start, arguments)
 	}
+}
+
+// stop leaves the block. Outside a branch, that is how a file is switched off.
+func (r *cmakeReader) stop() {
+	r.exit(nil)
+	r.narrow(never())
 }
 
 // call reads any other command. A word in capitals is taken for a keyword that names the values after it.
@@ -222,8 +233,10 @@ func (r *cmakeReader) simpleTest(words []source.Span) *Condition {
 		return operandOf(text)
 	}
 	switch {
-	case len(words) == 1, len(words) == 2 && r.slice(words[0]) == "DEFINED":
-		return r.isSet(subject(words[len(words)-1]), at)
+	case len(words) == 1:
+		return r.isSet(subject(words[0]), at)
+	case len(words) == 2 && r.slice(words[0]) == "DEFINED":
+		return r.compare(subject(words[1]), relation{operator: IsSet, loose: true}, Operand{}, at)
 	case len(words) == 3:
 		if meaning := cmakeRelation(r.slice(words[1])); meaning.operator != Opaque {
 			left, right := subject(words[0]), operandOf(r.slice(words[2]))

@@ -29,6 +29,7 @@ type Condition struct {
 	Parts       []*Condition // of And, Or and Not
 	Left, Right Operand      // if only one is a literal, it is Right
 	AsText      bool         // an order of strings
+	Loose       bool         // Left need only be defined, or have Right among other things
 	Span        source.Span
 }
 
@@ -54,10 +55,13 @@ func not(c *Condition) *Condition { return &Condition{Operator: Not, Parts: []*C
 // unknown stands for a test that is not in the text, such as one lost to a syntax error.
 func unknown() *Condition { return &Condition{} }
 
+// never is a choice among nothing.
+func never() *Condition { return &Condition{Operator: Or} }
+
 // relation is what a language means by one of its operators.
 type relation struct {
-	operator        Operator
-	negated, asText bool
+	operator               Operator
+	negated, asText, loose bool
 }
 
 func (b *builder) compare(left Operand, r relation, right Operand, at source.Span) *Condition {
@@ -70,7 +74,7 @@ func (b *builder) compare(left Operand, r relation, right Operand, at source.Spa
 			r.operator -= Greater - Less
 		}
 	}
-	c := &Condition{Operator: r.operator, Left: left, Right: right, AsText: r.asText, Span: at}
+	c := &Condition{Operator: r.operator, Left: left, Right: right, AsText: r.asText, Loose: r.loose, Span: at}
 	b.Comparisons = append(b.Comparisons, c)
 	if r.negated {
 		return not(c)

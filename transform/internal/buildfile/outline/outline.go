@@ -14,6 +14,9 @@ type Outline struct {
 	Comparisons []*Condition // every test that is not made of others
 	Imports     []Import
 	Comments    []source.Span
+	// Calls and Strings are as written, for a caller that knows more of a command than Statements keep.
+	Calls   []Call   // of CMake, bar those that only open or close a block, and of Python
+	Strings []String // of Python
 }
 
 // Scope is a part of a file that runs or is skipped as a whole. The file's own has no Parent.
@@ -55,6 +58,20 @@ type Read struct {
 	Name        string
 	Start       int
 	HasFallback bool
+}
+
+// Call is a command or the call of a function.
+type Call struct {
+	Scope     *Scope
+	Start     int
+	Name      string        // in lower case for CMake, and with its dots for Python
+	Arguments []source.Span // of CMake, with their quotes; a parenthesis is one of its own
+}
+
+// String is a string literal, without its quotes.
+type String struct {
+	source.Span
+	Scope *Scope
 }
 
 // Chain is an if with its further branches, or a case.

@@ -23,6 +23,7 @@ func (r *pythonReader) statement(n *node) {
 	switch n.kind {
 	case errorKind:
 		r.narrow(unknown())
+		r.noteWritten(n)
 	case "module", "block", "decorated_definition", "else_clause", "finally_clause":
 		for _, child := range n.children {
 			r.statement(child)
@@ -33,6 +34,7 @@ func (r *pythonReader) statement(n *node) {
 		r.statement(body)
 		r.optional = optional
 	case "expression_statement", "decorator":
+		r.noteWritten(n)
 		for _, child := range n.namedChildren() {
 			r.expressionStatement(child)
 		}
@@ -45,6 +47,7 @@ func (r *pythonReader) statement(n *node) {
 	case "try_statement":
 		r.try(n)
 	case "for_statement":
+		r.noteWritten(n.child("right"))
 		r.value(r.add(Statement{Start: n.Start, Variable: r.slice(n.child("left").Span)}), n.child("right"))
 		fallthrough
 	case "while_statement":
@@ -58,6 +61,7 @@ func (r *pythonReader) statement(n *node) {
 	case "function_definition":
 		r.function(n)
 	case "return_statement", "raise_statement":
+		r.noteWritten(n)
 		if unit := r.scope.Unit; unit.Function != "" {
 			result := r.add(Statement{Start: n.Start, Variable: unit.Function, Effect: Return, Unit: unit.Parent.Unit})
 			if n.kind == "return_statement" && len(n.children) > 1 {

@@ -80,9 +80,10 @@ func (r *pythonReader) oneOf(subject, choices *node) *Condition {
 	if choices.kind == "tuple" || choices.kind == "list" || choices.kind == "set" {
 		items = choices.namedChildren()
 	}
+	meaning := relation{operator: Equal, loose: subject.kind == "string"} // as in "cuda" in backends
 	test := &Condition{Operator: Or}
 	for _, item := range items {
-		test.Parts = append(test.Parts, r.compare(r.operand(subject), relation{operator: Equal}, r.operand(item), span(subject.Start, choices.End)))
+		test.Parts = append(test.Parts, r.compare(r.operand(subject), meaning, r.operand(item), span(subject.Start, choices.End)))
 	}
 	return test
 }
@@ -97,8 +98,8 @@ func (r *pythonReader) isVersionWrapper(call *node) bool {
 func (r *pythonReader) operand(n *node) Operand {
 	arguments := n.child("arguments").namedChildren()
 	switch {
-	case n.kind == "string" && len(n.children) >= 2 && !n.contains(func(n *node) bool { return n.kind == "interpolation" }):
-		return Operand{Text: r.slice(span(n.children[0].End, n.children[len(n.children)-1].Start)), Literal: true}
+	case n.kind == "string" && !n.contains(func(n *node) bool { return n.kind == "interpolation" }):
+		return Operand{Text: r.slice(unquoted(n)), Literal: true}
 	case slices.Contains([]string{"integer", "float", "true", "false", "tuple"}, n.kind):
 		return Operand{Text: r.slice(n.Span), Literal: n.kind != "tuple" || strings.Trim(r.slice(n.Span), "(0123456789, )") == ""}
 	case n.kind == "call" && r.isVersionWrapper(n):

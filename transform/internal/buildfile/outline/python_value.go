@@ -3,6 +3,8 @@ package outline
 import (
 	"slices"
 	"strings"
+
+	"github.com/hipshift/hipshift/transform/internal/source"
 )
 
 func (r *pythonReader) expressionStatement(n *node) {
@@ -144,4 +146,24 @@ func (r *pythonReader) arguments(s *Statement, call *node) {
 func (r *pythonReader) isEnvironmentLookup(call *node) bool {
 	function := r.slice(call.child("function").Span)
 	return strings.HasSuffix(function, "getenv") || strings.HasSuffix(function, "environ.get")
+}
+
+// noteWritten records every call and string of an expression, whatever becomes of their values.
+func (r *pythonReader) noteWritten(n *node) {
+	switch n.kind {
+	case "string":
+		r.Strings = append(r.Strings, String{unquoted(n), r.scope})
+	case "call":
+		r.Calls = append(r.Calls, Call{Scope: r.scope, Start: n.Start, Name: r.slice(n.child("function").Span)})
+	}
+	for _, child := range n.children {
+		r.noteWritten(child)
+	}
+}
+
+func unquoted(literal *node) source.Span {
+	if len(literal.children) < 2 {
+		return literal.Span
+	}
+	return span(literal.children[0].End, literal.children[len(literal.children)-1].Start)
 }
