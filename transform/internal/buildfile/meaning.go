@@ -105,6 +105,8 @@ func (s *script) meaningOfName(c *outline.Condition) meaning {
 	switch words := nameOf(c.Left.Text); {
 	case strings.HasSuffix(c.Left.Text, "TYPE_CHECKING"):
 		return always(no)
+	case strings.EqualFold(c.Left.Text, "true"), s.Language == outline.CMake && inList(c.Left.Text, "1 ON"):
+		return always(yes) // a constant, and no option that is unset
 	case c.Left.Text == "torch.cuda.is_available":
 		return meaning{onROCm: yes, elsewhere: maybe}
 	case c.Left.Text == "torch.version.cuda",

@@ -151,6 +151,10 @@ func (r *cmakeReader) command(name string, whole source.Span, arguments []source
 			assign(1, Append, from(2))
 		case "REMOVE_ITEM", "REMOVE_AT", "FILTER", "POP_BACK", "POP_FRONT":
 			assign(1, Edit, nil)
+		case "TRANSFORM":
+			if word(2) == "REPLACE" {
+				assign(1, Edit, nil)
+			}
 		case "REPLACE":
 			assign(3, Edit, nil)
 		case "REGEX":

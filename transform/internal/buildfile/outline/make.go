@@ -2,8 +2,10 @@ package outline
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hipshift/hipshift/transform/internal/source"
 )
@@ -85,11 +87,12 @@ func (r *makeReader) assignmentOrRule(line source.Span) {
 	if r.inRule = !assigns; !assigns || len(names) == 0 {
 		return
 	}
-	s := r.add(Statement{Start: line.Start, Variable: names[len(names)-1]})
 	if strings.Contains(strings.TrimRight(left, ":"), ":") { // for some targets only
-		r.Statements = r.Statements[:len(r.Statements)-1]
-		r.when(unknown(), func() { s = r.add(*s) })
+		r.openChain(source.Span{})
+		r.branch(unknown())
+		defer r.close()
 	}
+	s := r.add(Statement{Start: line.Start, Variable: names[len(names)-1]})
 	if strings.HasSuffix(left, "+") || strings.HasSuffix(left, "?") {
 		s.Effect = Append
 	}
@@ -101,11 +104,13 @@ func (r *makeReader) assignmentOrRule(line source.Span) {
 	}
 }
 
-// isPlain reports whether all of a text ends up in the result, which a function such as filter-out prevents.
-func (r *makeReader) isPlain(text source.Span) bool {
-	return !slices.ContainsFunc([]string{"$(if ", "$(or ", "$(filter", "$(subst ", "$(patsubst ", "$(findstring ", "$(call ", "$(shell "},
-		func(function string) bool { return strings.Contains(r.slice(text), function) })
-}
+// makeFilter matches a function that may drop a part of its text, or a substitution such as $(A:old=new).
+var makeFilter = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\$[({](filter|(if|or|subst|patsubst|findstring|call|shell) |\w+:[^=)}]+=)`)
+})
+
+// isPlain reports whether all of a text ends up in the result.
+func (r *makeReader) isPlain(text source.Span) bool { return !makeFilter().MatchString(r.slice(text)) }
 
 // recipe reads a line that is a single command. Make's variables keep it from being shell that a parser takes.
 func (r *makeReader) recipe(line source.Span) {

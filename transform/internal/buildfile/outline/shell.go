@@ -47,6 +47,12 @@ func (r shellReader) statement(n *node) {
 		r.assignment(n, false)
 	case "command":
 		r.command(n)
+	case "unset_command":
+		for _, name := range n.namedChildren() {
+			if name.kind == "variable_name" {
+				r.add(Statement{Start: name.Start, Variable: r.slice(name.Span)})
+			}
+		}
 	case "test_command":
 		r.condition(n)
 	case "list":
