@@ -161,6 +161,8 @@ def more():
 		}, map[string]string{"converter": "hipshift", "cuda_only": "after.cu none.cu short.cu wrapped.cu"}},
 		{"the build files that check reads", files{"a.cu": "", "Makefile.rocm": "GPU_TARGETS = gfx90a", "Dockerfile.md": "GPU_TARGETS=gfx908"},
 			map[string]string{"targets": "gfx90a"}},
+		{"targets that are taken out", files{"a.cu": "", "CMakeLists.txt": "set(GPU_TARGETS gfx90a)\nlist(REMOVE_ITEM GPU_TARGETS gfx900)"},
+			map[string]string{"targets": "gfx90a"}},
 		{"broken CMake", files{"a.cu": "", "CMakeLists.txt": "set(a ${a}${a} \"${\")\nif(\ninclude(CMakeLists.txt)) else() endif() if(x) list() file(GLOB) \""},
 			map[string]string{"converter": "hipshift", "sources": "**/*.cu"}},
 	} {

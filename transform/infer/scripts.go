@@ -55,6 +55,9 @@ func (s *survey) readScript(file string) {
 		}
 	}
 	for _, span := range targetList().FindAllStringSubmatchIndex(text, -1) {
+		if strings.Contains(text[strings.LastIndexByte(text[:span[0]], '\n')+1:span[0]], "REMOVE_ITEM") {
+			continue
+		}
 		for _, name := range targetName().FindAllString(text[span[2]:span[3]], -1) {
 			if _, known := s.rules.Target(name); known && s.targets[name] == (place{}) {
 				s.targets[name] = where(span[0])
