@@ -117,7 +117,7 @@ func (r *cmakeWalk) execute(command string, arguments []item, at position) {
 		at.list(first, rest[0].text, rest[1:], at.local)
 	case command == "file" && strings.HasPrefix(first, "GLOB") && len(rest) > 0:
 		at.assign(rest[0].text, r.glob(at, rest[1:], first == "GLOB_RECURSE"), at.local)
-	case slices.Contains(wordsOf(command), "GLOB"): // a project's wrapper of file(GLOB)
+	case slices.Contains(outline.NameWords(command), "glob"): // a project's wrapper of file(GLOB)
 		at.assign(first, r.glob(at, rest, false), at.local)
 	case command == "include":
 		r.readFile(at.abs(first), at)
@@ -130,7 +130,7 @@ func (r *cmakeWalk) execute(command string, arguments []item, at position) {
 		}
 	case command == "hipify":
 		r.noteHipify(arguments, at)
-	case !hasAny(wordsOf(command), "MESSAGE", "PRINT", "INSTALL", "PROPERTIES", "PROPERTY", "GROUP", "FILE", "STRING"):
+	case !hasAny(outline.NameWords(command), "message", "print", "install", "properties", "property", "group", "file", "string"):
 		r.noteSources(arguments, at)
 	}
 }
@@ -165,38 +165,4 @@ func (r *cmakeWalk) noteSources(arguments []item, at position) {
 			}
 		}
 	}
-}
-
-// noteHipify records a call of hipify_torch's hipify().
-func (r *cmakeWalk) noteHipify(arguments []item, at position) {
-	values := map[string][]string{}
-	keyword := ""
-	for _, argument := range arguments {
-		switch text := argument.text; text {
-		case "CUDA_SOURCE_DIR", "HIP_SOURCE_DIR", "HEADER_INCLUDE_DIR", "IGNORES", "CUSTOM_MAP_FILE", "CONFIG_FILE", "V2":
-			keyword, values[text] = text, []string{}
-		default:
-			values[keyword] = append(values[keyword], text)
-		}
-	}
-	if values["CUDA_SOURCE_DIR"] == nil && values["CONFIG_FILE"] == nil {
-		return // a function of the project's own
-	}
-	call := conversion{converter: rules.Torch, dir: at.dir, why: fmt.Sprintf("%s calls hipify()", at.place), throughHipifyTorch: true, version2: values["V2"] != nil}
-	for _, dir := range values["CUDA_SOURCE_DIR"] {
-		if project.IsDir(at.abs(dir)) {
-			call.dir = at.abs(dir)
-		}
-	}
-	call.headerDirs = values["HEADER_INCLUDE_DIR"]
-	if len(values["IGNORES"]) > 0 {
-		r.proposal.doubt("Whether the ROCm build compiles the IGNORES of %s; if not, add them to cuda_only.", at.place)
-	}
-	for _, file := range values["CUSTOM_MAP_FILE"] {
-		call.maps = append(call.maps, at.abs(file))
-	}
-	for _, file := range values["CONFIG_FILE"] {
-		r.readHipifyConfig(at.abs(file), &call)
-	}
-	r.conversions = append(r.conversions, call)
 }

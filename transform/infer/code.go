@@ -1,9 +1,7 @@
 package infer
 
 import (
-	"path"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -127,8 +125,4 @@ func (s *survey) needOf(source string) string {
 		}
 	}
 	return ""
-}
-
-func hasExtension(extensions ...string) func(string) bool {
-	return func(file string) bool { return slices.Contains(extensions, path.Ext(file)) }
 }

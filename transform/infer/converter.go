@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/hipshift/hipshift/rules"
-	"github.com/hipshift/hipshift/transform/hipify"
 	"github.com/hipshift/hipshift/transform/internal/foreign"
 	"github.com/hipshift/hipshift/transform/internal/project"
 )
@@ -26,18 +25,6 @@ type conversion struct {
 	version2           bool
 	headerDirs         []string // as written: absolute, or relative to dir
 	maps               []string
-}
-
-func (s *survey) readHipifyConfig(file string, call *conversion) {
-	config, err := hipify.ReadTorchConfig(file)
-	if err != nil {
-		s.proposal.doubt("What hipify() is told: %v.", err)
-		return
-	}
-	call.dir, call.headerDirs = project.Canonical(call.dir, config.ProjectDir), config.HeaderDirs
-	if config.CustomMap != "" {
-		call.maps = append(call.maps, project.Canonical(path.Dir(file), config.CustomMap))
-	}
 }
 
 // chooseConversions returns the calls of the converter with the strongest evidence; at least one.

@@ -56,7 +56,7 @@ func (p *Proposal) TOML() []byte {
 	text := []byte("# Written by `hipshift init`; edit it freely. Paths are relative to this file.\n")
 	for _, setting := range p.Settings {
 		first := setting.Groups[0]
-		line := strings.Join(quoted(first.Values), ", ")
+		line := quoted(first.Values, ", ")
 		switch {
 		case setting.scalar:
 			text = fmt.Appendf(text, "\n%s\n%s = %s\n", comment(first.Why), setting.Key, line)
@@ -65,7 +65,7 @@ func (p *Proposal) TOML() []byte {
 		default:
 			text = fmt.Appendf(text, "\n%s = [\n", setting.Key)
 			for _, group := range setting.Groups {
-				text = fmt.Appendf(text, "  %s\n  %s,\n", comment(group.Why), strings.Join(quoted(group.Values), ",\n  "))
+				text = fmt.Appendf(text, "  %s\n  %s,\n", comment(group.Why), quoted(group.Values, ",\n  "))
 			}
 			text = append(text, "]\n"...)
 		}
@@ -80,10 +80,10 @@ func comment(phrase string) string {
 }
 
 // quoted relies on values being printable UTF-8, whose escapes are the same in Go and TOML.
-func quoted(values []string) []string {
+func quoted(values []string, separator string) string {
 	var all []string
 	for _, value := range values {
 		all = append(all, strconv.QuoteToGraphic(value))
 	}
-	return all
+	return strings.Join(all, separator)
 }

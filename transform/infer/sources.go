@@ -110,3 +110,7 @@ func (s *survey) whyCUDAOnly(file string, converter rules.Converter) string {
 	}
 	return ""
 }
+
+func hasExtension(extensions ...string) func(string) bool {
+	return func(file string) bool { return slices.Contains(extensions, path.Ext(file)) }
+}

@@ -104,10 +104,12 @@ func (s *survey) submodules() (dirs []string) {
 	return dirs
 }
 
+var vendorNames = []string{"third_party", "third-party", "thirdparty", "3rdparty", "external", "extern", "_deps", "site-packages"}
+
 // vendoredFolder returns the outermost folder around a file that holds other projects, or "".
 func (s *survey) vendoredFolder(file string, submodules []string) (outermost string) {
 	for dir := path.Dir(file); dir != s.tree.Root && dir != path.Dir(dir); dir = path.Dir(dir) {
-		if slices.Contains(submodules, dir) || slices.Contains([]string{"third_party", "third-party", "thirdparty", "3rdparty", "external", "extern", "_deps", "site-packages"}, path.Base(dir)) {
+		if slices.Contains(submodules, dir) || slices.Contains(vendorNames, path.Base(dir)) {
 			outermost = dir
 		}
 	}
@@ -145,7 +147,7 @@ func (s *survey) noteListed(file string, l listing) {
 func (s *survey) noteDefine(define string, where place) {
 	name, value, hasValue := strings.Cut(define, "=")
 	plain := strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == "" && (!hasValue || value == "1")
-	if plain && namesROCm(name) && len(wordsOf(name)) > 1 && name != "USE_ROCM" && !strings.HasPrefix(name, "__HIP") && s.defines[name] == (place{}) {
+	if plain && namesROCm(name) && len(outline.NameWords(name)) > 1 && name != "USE_ROCM" && !strings.HasPrefix(name, "__HIP") && s.defines[name] == (place{}) {
 		s.defines[name] = where
 	}
 }

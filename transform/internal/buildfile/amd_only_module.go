@@ -61,7 +61,7 @@ func (g *moduleGraph) isShared(module string) bool {
 		return shared
 	}
 	g.shared[module] = false // a cycle of imports shares nothing by itself
-	location := strings.TrimSuffix(strings.TrimSuffix(module, "/"+packageFile), ".py")
+	location := locationOf(module)
 	imported, name := false, path.Base(location)
 	for _, file := range g.filesWith(name) {
 		c := g.content(file)

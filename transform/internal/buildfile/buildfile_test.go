@@ -48,8 +48,12 @@ func eachFixture(t *testing.T, test func(*testing.T, map[string]string)) {
 	if err != nil || len(folders) == 0 {
 		t.Fatalf("no fixtures: %v", err)
 	}
+	working, err := os.Getwd()
+	if err != nil {
+		t.Fatal(err)
+	}
 	for _, folder := range folders {
-		tree, files := project.OpenTree(project.Canonical(".", mustAbs(t, filepath.Join(fixtures, folder.Name())))), map[string]string{}
+		tree, files := project.OpenTree(project.Canonical(working, filepath.Join(fixtures, folder.Name()))), map[string]string{}
 		for _, file := range tree.Listing().Files {
 			if files[tree.Rel(file)], err = tree.Read(file); err != nil {
 				t.Fatal(err)
@@ -57,14 +61,6 @@ func eachFixture(t *testing.T, test func(*testing.T, map[string]string)) {
 		}
 		t.Run(folder.Name(), func(t *testing.T) { test(t, files) })
 	}
-}
-
-func mustAbs(t *testing.T, path string) string {
-	absolute, err := filepath.Abs(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return absolute
 }
 
 // wanted reads "# want RULE" for its own line and "# want-next RULE" for the next.

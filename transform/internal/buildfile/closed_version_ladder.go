@@ -24,7 +24,7 @@ var closedVersionLadder = &source.Rule{
 
 func mayHaveLadder(f *file) bool {
 	for line := range f.amdLines() {
-		hasVersion := containsAny(line, "ver", "major", "_int", "release")
+		hasVersion := mayNameVersion(line)
 		isTag := strings.Contains(line, "rocm") && leadingVersion(line[strings.LastIndex(line, "rocm"):]) != 0
 		switch {
 		case f.Language == outline.Python && !strings.Contains(line, "elif"):

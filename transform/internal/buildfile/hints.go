@@ -41,6 +41,7 @@ func findHints(text string) (h hints) {
 	return h
 }
 
+// bit compiles to no branch.
 func bit(b bool) uint8 {
 	if b {
 		return 1
@@ -71,6 +72,8 @@ func (c *content) amdLines() iter.Seq[string] {
 		}
 	}
 }
+
+func mayNameVersion(line string) bool { return containsAny(line, "ver", "major", "_int", "release") }
 
 func isCommentOrMessage(line string) bool {
 	return strings.HasPrefix(line, "#") || strings.HasPrefix(line, "echo ") && !strings.ContainsAny(line, ";&|")

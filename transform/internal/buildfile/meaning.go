@@ -7,34 +7,6 @@ import (
 	"github.com/hipshift/hipshift/transform/internal/buildfile/outline"
 )
 
-// truth is whether a test holds.
-type truth uint8
-
-const (
-	no       truth = iota
-	doubtful       // unknown, and it may hang on the GPU's maker or on the release
-	maybe          // unknown, and it has nothing to do with either
-	yes
-)
-
-func truthOf(b bool) truth {
-	if b {
-		return yes
-	}
-	return no
-}
-
-func (t truth) not() truth {
-	if t == yes || t == no {
-		return yes - t
-	}
-	return t
-}
-
-func (t truth) and(other truth) truth { return min(t, other) }
-
-func (t truth) or(other truth) truth { return t.not().and(other.not()).not() }
-
 // meaning is what a single test says about a build.
 type meaning struct {
 	onROCm, elsewhere truth
@@ -67,7 +39,7 @@ func (s *script) interpret(c *outline.Condition) meaning {
 		}
 		return m
 	}
-	value := strings.ToLower(strings.Trim(c.Right.Text, `*^$"'`))
+	value := bareValue(c)
 	switch {
 	case c.Operator == outline.IsSet:
 		return s.meaningOfName(c)
@@ -175,4 +147,9 @@ func (s *script) derivesFromROCm(c *outline.Condition) bool {
 		_, value, _ := strings.Cut(line, writer.Variable)
 		return conditional || mayConcernROCm(value) && !containsAny(value, "environ", "getenv")
 	})
+}
+
+// bareValue returns what a test compares with, in lower case, without the marks of a pattern.
+func bareValue(c *outline.Condition) string {
+	return strings.ToLower(strings.Trim(c.Right.Text, `*^$"'`))
 }

@@ -44,6 +44,10 @@ func newModules(tree *project.Tree) *modules {
 	return m
 }
 
+func locationOf(file string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(file, "/"+packageFile), ".py")
+}
+
 // fileOf returns the source of the module at a location; it is empty for a plain folder.
 func (m *modules) fileOf(location string) string {
 	for _, file := range []string{path.Join(location, packageFile), location + ".py"} {
@@ -111,95 +115,9 @@ func (m *modules) isInstalledFrom(folder string) bool {
 	return folder == m.tree.Root || m.tree.Listing().Has(folder+"/setup.py") || m.tree.Listing().Has(folder+"/pyproject.toml")
 }
 
-type question struct{ file, name string }
-
-// remembered works out an answer once for all files.
-func remembered[T any](m *modules, q question, work func() T) T {
-	answer, _ := m.answers.LoadOrStore(q, sync.OnceValue(work))
-	return answer.(func() T)()
-}
-
-func (m *modules) content(file string) *content {
-	return remembered(m, question{file: file}, func() *content { return load(m.tree, file) })
-}
-
-// text returns a module's source, and false if it cannot be read.
-func (m *modules) text(file string) (string, bool) {
-	c := m.content(file)
-	if c == nil {
-		return "", false
-	}
-	return c.Text, true
-}
-
-// filesWith returns the modules that have a text.
-func (m *modules) filesWith(text string) (files []string) {
-	for i, source := range m.sources() {
-		if strings.Contains(source, text) {
-			files = append(files, m.files[i])
-		}
-	}
-	return files
-}
-
-func (m *modules) readAll() []string {
-	sources := make([]string, len(m.files))
-	for i, file := range m.files {
-		sources[i], _ = m.tree.Read(file) // one that cannot be read has no text
-	}
-	return sources
-}
-
-// mayHave reports whether the module at a location may have a name.
-func (m *modules) mayHave(location, name string) bool {
-	file := m.fileOf(location)
-	if m.exists[path.Join(location, name)] || file == "" || strings.HasPrefix(name, "__") {
-		return true
-	}
-	return remembered(m, question{file, name}, func() bool {
-		text, ok := m.text(file)
-		return !ok || definesAtTop(text, name) || hasDynamicNames(text) || outline.PythonMayBind(text, name) ||
-			m.isPackage(location) && m.mayBeBuilt(path.Join(location, name))
-	})
-}
-
-// definesAtTop is the usual case, and needs no parser.
-func definesAtTop(text, name string) bool {
-	return slices.ContainsFunc([]string{"def " + name + "(", "class " + name + "(", "class " + name + ":", name + " = ", name + ": "},
-		func(start string) bool { return strings.HasPrefix(text, start) || strings.Contains(text, "\n"+start) })
-}
-
-func hasDynamicNames(text string) bool {
-	return definesAtTop(text, "__getattr__") || containsAny(text, "import *", "__getattr__, ", "globals()", "locals()", "vars()", "sys.modules[", "setattr(", "exec(", "__path__")
-}
-
-// homeOf returns the module that defines a name, or of several the nearest to a location, or "".
-func (m *modules) homeOf(name, near string) (home string) {
-	homes := remembered(m, question{name: name}, func() []string {
-		return slices.DeleteFunc(m.filesWith(name), func(file string) bool {
-			text, _ := m.text(file)
-			return !definesAtTop(text, name)
-		})
-	})
-	best := -1
-	for _, file := range homes {
-		shared := 0
-		for shared < min(len(file), len(near)) && file[shared] == near[shared] {
-			shared++
-		}
-		// A package's module can be imported from anywhere, so it beats a script.
-		if score := 2*strings.Count(file[:shared], "/") + int(bit(m.isPackage(path.Dir(file)))); score > best {
-			home, best = file, score
-		} else if score == best {
-			home = "" // a common name, such as main
-		}
-	}
-	return home
-}
-
 // dottedName returns the name by which a file is imported.
 func (m *modules) dottedName(file string) string {
-	location := strings.TrimSuffix(strings.TrimSuffix(file, "/"+packageFile), ".py")
+	location := locationOf(file)
 	root := m.tree.Root
 	for folder := path.Dir(location); folder != m.tree.Root && project.Within(m.tree.Root, folder); folder = path.Dir(folder) {
 		if m.isPackage(folder) && m.isInstalledFrom(path.Dir(folder)) {
@@ -207,4 +125,49 @@ func (m *modules) dottedName(file string) string {
 		}
 	}
 	return strings.ReplaceAll(project.Relative(root, location), "/", ".")
+}
+
+// movedModule returns the only module with the name that a failing import ends in, or "".
+func (m *modules) movedModule(way resolution, name string) string {
+	if len(way.missing) > 0 {
+		name = way.missing[len(way.missing)-1]
+	}
+	if locations := m.locations[name]; len(locations) == 1 {
+		return m.fileOf(locations[0])
+	}
+	return ""
+}
+
+func (m *modules) mayWork(way resolution, name string) bool {
+	if len(way.missing) == 0 {
+		return name == "" || name == "*" || m.mayHave(way.location, name)
+	}
+	if file := m.fileOf(way.location); file != "" {
+		if text, ok := m.text(file); !ok || containsAny(text, "__path__", "sys.modules[") {
+			return true
+		}
+	}
+	// An installer may put a folder from elsewhere into the package.
+	elsewhere := slices.ContainsFunc(m.locations[way.missing[0]], func(location string) bool {
+		return len(way.missing) > 1 && m.exists[path.Join(location, path.Join(way.missing[1:]...))]
+	})
+	return elsewhere || m.mayBeBuilt(path.Join(way.location, way.missing[0]))
+}
+
+// mayWorkByPath reports whether the import works with some other folder of the project on Python's path.
+func (m *modules) mayWorkByPath(imported outline.Import) bool {
+	suffix := "/" + strings.ReplaceAll(imported.Module, ".", "/")
+	return imported.Level == 0 && slices.ContainsFunc(m.locations[path.Base(suffix)], func(location string) bool {
+		return strings.HasSuffix(location, suffix) && m.fileOf(location) != "" && m.mayWork(resolution{location: location}, imported.Name)
+	})
+}
+
+// filesOf returns the project's modules that an import names.
+func (m *modules) filesOf(importer string, imported outline.Import) (files []string) {
+	for _, way := range m.resolve(importer, imported) {
+		if len(way.missing) == 0 {
+			files = append(files, m.fileOf(way.location), m.fileOf(path.Join(way.location, imported.Name)))
+		}
+	}
+	return slices.DeleteFunc(slices.Compact(files), func(file string) bool { return file == "" })
 }

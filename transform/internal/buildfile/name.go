@@ -3,27 +3,15 @@ package buildfile
 import (
 	"slices"
 	"strings"
+
+	"github.com/hipshift/hipshift/transform/internal/buildfile/outline"
 )
 
 // name is the words of an identifier or an expression, in lower case.
 // Build files have no declarations, so what a variable is for can only be read from its name.
 type name []string
 
-func nameOf(text string) name {
-	text = strings.ReplaceAll(text, "ROCm", "Rocm")
-	var words name
-	start := 0
-	for i := range len(text) + 1 {
-		separator := i == len(text) || !isLetter(text[i]) && !isDigit(text[i])
-		if separator || i > 0 && 'A' <= text[i] && text[i] <= 'Z' && text[i-1] >= 'a' {
-			if i > start {
-				words = append(words, strings.ToLower(text[start:i]))
-			}
-			start = i + int(bit(separator))
-		}
-	}
-	return words
-}
+func nameOf(text string) name { return outline.NameWords(text) }
 
 // has reports whether n has one of the words in a list that spaces separate.
 func (n name) has(list string) bool {

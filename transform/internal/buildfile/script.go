@@ -3,7 +3,6 @@ package buildfile
 import (
 	"slices"
 	"sort"
-	"strings"
 
 	"github.com/hipshift/hipshift/transform/internal/buildfile/outline"
 	"github.com/hipshift/hipshift/transform/internal/source"
@@ -62,19 +61,3 @@ func (s *script) wordAt(offset int) placedWord {
 
 // statementAt returns the statement that has the text at an offset as a value, or nil.
 func (s *script) statementAt(offset int) *outline.Statement { return s.wordAt(offset).statement }
-
-// optionBefore returns the name in --name=, NAME=, -DNAME= or -DNAME:TYPE=, if that comes just before an offset.
-func optionBefore(text string, offset int) string {
-	const longest = 80
-	before := strings.TrimSuffix(text[max(0, offset-longest):offset], " + ") // as Python joins strings
-	before, ok := strings.CutSuffix(strings.TrimRight(before, `"'\{,`), "=")
-	if !ok {
-		return ""
-	}
-	option := before[strings.LastIndexAny(before, " \t\n\"'(;=")+1:]
-	if !strings.HasPrefix(option, "-") && option != strings.ToUpper(option) {
-		return "" // a variable of the script's own
-	}
-	option, _, _ = strings.Cut(strings.TrimPrefix(option, "-D"), ":")
-	return option
-}

@@ -72,7 +72,7 @@ func (f *file) checkImport(s *script, imported outline.Import) {
 		at, message = imported.ModuleSpan, "the project has no module "+module
 	}
 	// A missing module may be generated, or belong to a variant of the project that a test picks.
-	if absent := absentModule(m, way, imported.Name); absent != "" && (home == "" || len(way.missing) > 1) &&
+	if absent := m.absentModule(way, imported.Name); absent != "" && (home == "" || len(way.missing) > 1) &&
 		(runs != yes || absent[0] == '_' || strings.Contains(absent, "version") || m.words()[absent]) {
 		return
 	}
@@ -97,55 +97,11 @@ func (f *file) checkImport(s *script, imported outline.Import) {
 }
 
 // absentModule returns the name of what a failing import may expect to be a module, or "".
-func absentModule(m *modules, way resolution, name string) string {
+func (m *modules) absentModule(way resolution, name string) string {
 	if len(way.missing) > 0 {
 		return way.missing[0]
 	} else if m.isPackage(way.location) {
 		return name
 	}
 	return ""
-}
-
-func (m *modules) movedModule(way resolution, name string) string {
-	if len(way.missing) > 0 {
-		name = way.missing[len(way.missing)-1]
-	}
-	if locations := m.locations[name]; len(locations) == 1 {
-		return m.fileOf(locations[0])
-	}
-	return ""
-}
-
-func (m *modules) mayWork(way resolution, name string) bool {
-	if len(way.missing) == 0 {
-		return name == "" || name == "*" || m.mayHave(way.location, name)
-	}
-	if file := m.fileOf(way.location); file != "" {
-		if text, ok := m.text(file); !ok || containsAny(text, "__path__", "sys.modules[") {
-			return true
-		}
-	}
-	// An installer may put a folder from elsewhere into the package.
-	elsewhere := slices.ContainsFunc(m.locations[way.missing[0]], func(location string) bool {
-		return len(way.missing) > 1 && m.exists[path.Join(location, path.Join(way.missing[1:]...))]
-	})
-	return elsewhere || m.mayBeBuilt(path.Join(way.location, way.missing[0]))
-}
-
-// mayWorkByPath reports whether the import works with some other folder of the project on Python's path.
-func (m *modules) mayWorkByPath(imported outline.Import) bool {
-	suffix := "/" + strings.ReplaceAll(imported.Module, ".", "/")
-	return imported.Level == 0 && slices.ContainsFunc(m.locations[path.Base(suffix)], func(location string) bool {
-		return strings.HasSuffix(location, suffix) && m.fileOf(location) != "" && m.mayWork(resolution{location: location}, imported.Name)
-	})
-}
-
-// filesOf returns the project's modules that an import names.
-func (m *modules) filesOf(importer string, imported outline.Import) (files []string) {
-	for _, way := range m.resolve(importer, imported) {
-		if len(way.missing) == 0 {
-			files = append(files, m.fileOf(way.location), m.fileOf(path.Join(way.location, imported.Name)))
-		}
-	}
-	return slices.DeleteFunc(slices.Compact(files), func(file string) bool { return file == "" })
 }

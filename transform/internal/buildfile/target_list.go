@@ -124,3 +124,19 @@ func setsTargets(s *outline.Statement, l outline.Language) bool {
 	// Tools read names in capitals. A Python variable is no tool's, but a key of the environment may be.
 	return (l != outline.Python || s.Keyed) && s.Variable == strings.ToUpper(s.Variable) && nameOf(s.Variable).choosesTargets()
 }
+
+// optionBefore returns the name in --name=, NAME=, -DNAME= or -DNAME:TYPE=, if that comes just before an offset.
+func optionBefore(text string, offset int) string {
+	const longest = 80
+	before := strings.TrimSuffix(text[max(0, offset-longest):offset], " + ") // as Python joins strings
+	before, ok := strings.CutSuffix(strings.TrimRight(before, `"'\{,`), "=")
+	if !ok {
+		return ""
+	}
+	option := before[strings.LastIndexAny(before, " \t\n\"'(;=")+1:]
+	if !strings.HasPrefix(option, "-") && option != strings.ToUpper(option) {
+		return "" // a variable of the script's own
+	}
+	option, _, _ = strings.Cut(strings.TrimPrefix(option, "-D"), ":")
+	return option
+}

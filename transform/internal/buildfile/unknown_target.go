@@ -49,7 +49,7 @@ func checkUnknownTargets(f *file, lists []targetList) {
 	}
 }
 
-// nearestTarget prefers, among equally near ones, a target with the same characters and then one that AMD supports.
+// nearestTarget prefers, among equally near ones, a target that AMD supports and then one with the same characters.
 func (f *file) nearestTarget(word string) (nearest string) {
 	word = strings.ToLower(word)
 	best := 0

@@ -28,7 +28,7 @@ func versionTestOf(c *outline.Condition) *versionTest {
 		return nil
 	}
 	subject := nameOf(c.Left.Text)
-	number, tagged := strings.CutPrefix(strings.ToLower(strings.Trim(c.Right.Text, `*^$"'`)), "rocm")
+	number, tagged := strings.CutPrefix(bareValue(c), "rocm")
 	if !tagged && !subject.isROCmVersion() {
 		return nil
 	}

@@ -21,7 +21,7 @@ var versionOrderedAsText = &source.Rule{
 
 func mayOrderVersions(f *file) bool {
 	for line := range f.amdLines() {
-		if !containsAny(line, "ver", "major", "_int", "release") && !strings.Contains(line, "rocm") {
+		if !mayNameVersion(line) && !strings.Contains(line, "rocm") {
 			continue
 		}
 		switch f.Language {

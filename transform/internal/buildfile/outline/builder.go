@@ -122,40 +122,6 @@ func (b *builder) when(test *Condition, read func()) {
 	b.close()
 }
 
-// variableAt returns the variable that text starts with, as $A, ${A}, $(A) or $ENV{A}, and its length.
-func variableAt(text string) (name string, length int) {
-	rest, ok := strings.CutPrefix(text, "$")
-	if !ok {
-		return "", 0
-	}
-	if strings.HasPrefix(rest, "ENV{") {
-		rest = rest[len("ENV"):]
-	}
-	if rest == "" || rest[0] != '{' && rest[0] != '(' {
-		name = leadingName(rest)
-		return name, len(text) - len(rest) + len(name)
-	}
-	name = leadingName(rest[1:])
-	if after := rest[1+len(name):]; strings.HasPrefix(after, "}") || strings.HasPrefix(after, ")") {
-		return name, len(text) - len(after) + 1
-	}
-	return "", 0
-}
-
-func leadingName(text string) string {
-	for i := range len(text) {
-		if !IsNameByte(text[i]) {
-			return text[:i]
-		}
-	}
-	return text
-}
-
-// IsNameByte reports whether c may be in the name of a variable.
-func IsNameByte(c byte) bool {
-	return c == '_' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
-}
-
 // addText adds literal text to a statement, and the variables in it.
 func (b *builder) addText(s *Statement, text source.Span) {
 	s.Words = append(s.Words, text)
