@@ -77,7 +77,7 @@ func (f *Format) Write(w io.Writer, d Document) error {
 	case Lintrunner:
 		return writeLintrunner(w, d)
 	default:
-		return Text(w, d.Findings, d.Colour)
+		return writeText(w, d)
 	}
 }
 
@@ -104,3 +104,23 @@ func description(f transform.Finding) string {
 	}
 	return strings.Join(lines, "\n")
 }
+
+// region has the field names of SARIF.
+type region struct {
+	StartLine   int `json:"startLine"`
+	StartColumn int `json:"startColumn,omitempty"`
+	EndLine     int `json:"endLine,omitempty"`
+	EndColumn   int `json:"endColumn,omitempty"`
+}
+
+// regionOf has all four bounds, also for a finding that is about a whole file.
+func regionOf(f transform.Finding) region {
+	r := region{StartLine: max(f.Line, 1), StartColumn: max(f.Column, 1), EndColumn: max(f.EndColumn, 1)}
+	if r.EndLine = max(f.EndLine, r.StartLine); r.EndLine == r.StartLine {
+		r.EndColumn = max(r.EndColumn, r.StartColumn)
+	}
+	return r
+}
+
+// includers returns a finding's chain without its last link, which is the finding itself.
+func includers(f transform.Finding) []transform.Link { return f.Chain[:max(len(f.Chain)-1, 0)] }

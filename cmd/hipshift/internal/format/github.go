@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-
-	"github.com/hipshift/hipshift/transform"
 )
 
 // writeGitHub writes workflow commands, which GitHub Actions turns into annotations.
@@ -23,9 +21,7 @@ func writeGitHub(w io.Writer, d Document) error {
 		}
 		// Only ten annotations of a level are shown, so the log must give the position too.
 		message := fmt.Sprintf("%s:%d:%d: %s", Escape(path), f.Line, f.Column, description(f))
-		fmt.Fprintf(out, ",title=%s::%s\n", property.Replace(title(f)), text.Replace(message))
+		fmt.Fprintf(out, ",title=%s::%s\n", property.Replace("hipshift ("+f.Rule+")"), text.Replace(message))
 	}
 	return out.Flush()
 }
-
-func title(f transform.Finding) string { return "hipshift (" + f.Rule + ")" }

@@ -71,22 +71,6 @@ type sarifLocation struct {
 	Message *sarifText `json:"message,omitempty"`
 }
 
-type region struct {
-	StartLine   int `json:"startLine"`
-	StartColumn int `json:"startColumn,omitempty"`
-	EndLine     int `json:"endLine,omitempty"`
-	EndColumn   int `json:"endColumn,omitempty"`
-}
-
-// regionOf has all four bounds, also for a finding that is about a whole file.
-func regionOf(f transform.Finding) region {
-	r := region{StartLine: max(f.Line, 1), StartColumn: max(f.Column, 1), EndColumn: max(f.EndColumn, 1)}
-	if r.EndLine = max(f.EndLine, r.StartLine); r.EndLine == r.StartLine {
-		r.EndColumn = max(r.EndColumn, r.StartColumn)
-	}
-	return r
-}
-
 func writeSARIF(w io.Writer, d Document) error {
 	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: []sarifResult{}}
 	run.Properties.Summary = d.Summary
@@ -102,7 +86,7 @@ func writeSARIF(w io.Writer, d Document) error {
 			Locations: []sarifLocation{sarifLocationOf(d.RepositoryPath(f.Path), regionOf(f))},
 		}
 		result.PartialFingerprints.Primary = f.Fingerprint
-		for i, link := range f.Chain[:max(len(f.Chain)-1, 0)] {
+		for i, link := range includers(f) {
 			location := sarifLocationOf(d.RepositoryPath(link.Path), region{StartLine: max(link.Line, 1)})
 			location.ID, location.Message = i+1, &sarifText{Text: "included from here"}
 			result.RelatedLocations = append(result.RelatedLocations, location)

@@ -20,7 +20,7 @@ func CheckSummary(result *transform.Result) string {
 		if s.BuildFiles > 0 {
 			covered = append(covered, Count(s.BuildFiles, "build file"))
 		}
-		lines.add("Checked %s, for ROCm %s with converter %s.", List(covered), s.ROCm, s.Converter)
+		lines.add("Checked %s, for ROCm %s with converter %s.", list(covered), s.ROCm, s.Converter)
 	}
 	lines.addLeftOut(s)
 	if len(s.UnknownMacros) > 0 {
@@ -32,7 +32,7 @@ func CheckSummary(result *transform.Result) string {
 			}
 			macros = append(macros, macro.Name+aside(Count(macro.Lines, "line")))
 		}
-		lines.add("Not judged: code that hangs on %s. Settle such macros with %s in hipshift.toml.", List(macros), keys)
+		lines.add("Not judged: code that hangs on %s. Settle such macros with %s in hipshift.toml.", list(macros), keys)
 	}
 	if s.Sources == 0 && len(result.Findings) == 0 {
 		lines.add("If that is not what you meant, set sources in hipshift.toml; `hipshift init` works it out.")
@@ -108,7 +108,7 @@ func LeftOut(s transform.Summary) string {
 	if len(parts) == 0 {
 		return ""
 	}
-	return "Left out: " + List(parts) + "."
+	return "Left out: " + list(parts) + "."
 }
 
 type sentences []string
@@ -167,8 +167,8 @@ func Count(n int, noun string) string {
 	return fmt.Sprintf("%d %s", n, noun)
 }
 
-// List returns "a, b and c".
-func List(items []string) string {
+// list returns "a, b and c".
+func list(items []string) string {
 	if last := len(items) - 1; last > 0 {
 		return strings.Join(items[:last], ", ") + " and " + items[last]
 	}

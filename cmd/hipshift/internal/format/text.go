@@ -36,11 +36,11 @@ type textWriter struct {
 	includes []transform.Link
 }
 
-// Text writes findings as compilers do, each on a line of its own, with the source, the include
+// writeText writes findings as compilers do, each on a line of its own, with the source, the include
 // chain and help below it. Within a file, what would only repeat is left out.
-func Text(w io.Writer, findings []transform.Finding, colour bool) error {
-	t := textWriter{Writer: bufio.NewWriter(w), colour: colour}
-	for i, f := range findings {
+func writeText(w io.Writer, d Document) error {
+	t := textWriter{Writer: bufio.NewWriter(w), colour: d.Colour}
+	for i, f := range d.Findings {
 		if i == 0 || f.Path != t.path {
 			t.path, t.excerpts, t.helped, t.includes = f.Path, map[string]int{}, map[string]bool{}, nil
 		}
@@ -72,7 +72,7 @@ func (t *textWriter) finding(f transform.Finding) {
 		fmt.Fprintf(t, "%s %*s%s\n", t.paint(faint, strings.Repeat(" ", len(number))+" |"), Width(before), "",
 			t.paint(accent, "^"+strings.Repeat("~", max(Width(marked)-1, 0))))
 	}
-	if includes := f.Chain[:max(len(f.Chain)-1, 0)]; len(includes) > 0 && !slices.Equal(includes, t.includes) {
+	if includes := includers(f); len(includes) > 0 && !slices.Equal(includes, t.includes) {
 		t.includes = includes
 		fmt.Fprintf(t, "  %s\n", t.paint(cyan, "include chain:"))
 		for _, link := range f.Chain {

@@ -30,7 +30,7 @@ The list formats leave out generic targets, which repeat the others.`,
   export PYTORCH_ROCM_ARCH="$(hipshift targets --rocm '>=6.2' --supported --format pytorch)"`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			write, err := formatNamed(formatName)
+			write, err := writerOf(formatName)
 			if err != nil {
 				return err
 			}
@@ -50,7 +50,7 @@ The list formats leave out generic targets, which repeat the others.`,
 	flags.StringSliceVar(&chosen.families, "family", nil, "only these `families`, such as cdna, rdna3 or gfx11")
 	flags.BoolVar(&chosen.supported, "supported", false, "only targets that AMD supports in those releases")
 	flags.BoolVar(&chosen.all, "all", false, "also targets that were removed or that no release has yet")
-	flags.StringVar(&formatName, "format", "table", "`form` of the output: "+strings.Join(formatNames(), ", "))
+	flags.StringVar(&formatName, "format", "table", "`form` of the output: "+formNames())
 	command.MarkFlagsMutuallyExclusive("all", "rocm")
 	command.MarkFlagsMutuallyExclusive("all", "supported")
 	return command

@@ -3,7 +3,6 @@ package targets
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/hipshift/hipshift/rules"
@@ -41,8 +40,10 @@ func pageOf(set *rules.Set, t rules.Target) string {
 	}
 	row("Generic", t.Generic)
 	var covered []string
-	for _, other := range slices.DeleteFunc(set.Targets(), func(other rules.Target) bool { return other.Generic != t.Name }) {
-		covered = append(covered, other.Name)
+	for _, other := range set.Targets() {
+		if other.Generic == t.Name {
+			covered = append(covered, other.Name)
+		}
 	}
 	row("Covers", strings.Join(covered, ", "))
 	if t.OnlyFNUZ {

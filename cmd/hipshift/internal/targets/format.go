@@ -2,48 +2,49 @@ package targets
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
+	"strconv"
 	"strings"
 	"text/tabwriter"
 
+	"github.com/hipshift/hipshift/cmd/hipshift/internal/format"
 	"github.com/hipshift/hipshift/rules"
 )
 
-type writer func(io.Writer, []rules.Target) error
-
-type format struct {
+// form is a value of --format.
+type form struct {
 	name  string
 	write writer
 }
 
-func formats() []format {
-	return []format{
-		{"table", writeTable},
-		{"cmake", list(`set(GPU_TARGETS "`, ";", `" CACHE STRING "AMD GPU targets")`)},
-		{"pytorch", list("", ";", "")},
-		{"offload-arch", list("--offload-arch=", " --offload-arch=", "")},
-		{"python", list(`["`, `", "`, `"]`)},
-		{"json", writeJSON},
-	}
+type writer func(io.Writer, []rules.Target) error
+
+var forms = []form{
+	{"table", writeTable},
+	{"cmake", list(`set(GPU_TARGETS "`, ";", `" CACHE STRING "AMD GPU targets")`)},
+	{"pytorch", list("", ";", "")},
+	{"offload-arch", list("--offload-arch=", " --offload-arch=", "")},
+	{"python", list(`["`, `", "`, `"]`)},
+	{"json", writeJSON},
 }
 
-func formatNames() (names []string) {
-	for _, f := range formats() {
+func formNames() string {
+	var names []string
+	for _, f := range forms {
 		names = append(names, f.name)
 	}
-	return names
+	return strings.Join(names, ", ")
 }
 
-func formatNamed(name string) (writer, error) {
-	for _, f := range formats() {
-		if f.name == name {
-			return f.write, nil
-		}
+func writerOf(name string) (writer, error) {
+	n := slices.IndexFunc(forms, func(f form) bool { return f.name == name })
+	if n < 0 {
+		return nil, fmt.Errorf("--format: %q is not one of %s", name, formNames())
 	}
-	return nil, fmt.Errorf("--format: %q is not one of %s", name, strings.Join(formatNames(), ", "))
+	return forms[n].write, nil
 }
 
 func list(before, between, after string) writer {
@@ -80,7 +81,7 @@ func lanes(t rules.Target) string {
 	if t.Wavefront == 0 {
 		return "?"
 	}
-	return fmt.Sprint(t.Wavefront)
+	return strconv.Itoa(t.Wavefront)
 }
 
 func features(t rules.Target) string {
@@ -139,7 +140,5 @@ func writeJSON(out io.Writer, targets []rules.Target) error {
 			SupportedSince: stated(t.SupportedSince), SupportedLast: stated(t.SupportedLast),
 		})
 	}
-	encoder := json.NewEncoder(out)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(document)
+	return format.WriteJSON(out, document)
 }
