@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hipshift/hipshift/cmd/hipshift/internal/format"
 	"github.com/hipshift/hipshift/transform/infer"
 )
 
@@ -69,14 +70,14 @@ func create(name string, content []byte) error {
 
 func printSummary(w io.Writer, file string, proposal *infer.Proposal) {
 	const shown = 4
-	fmt.Fprintf(w, "Wrote %s.\n\n", file)
+	fmt.Fprintf(w, "Wrote %s.\n\n", format.Escape(file))
 	for _, setting := range proposal.Settings {
 		for _, group := range setting.Groups {
 			values := strings.Join(group.Values[:min(shown, len(group.Values))], ", ")
 			if more := len(group.Values) - shown; more > 0 {
 				values += fmt.Sprintf(" and %d more", more)
 			}
-			fmt.Fprintf(w, "  %s: %s\n      %s\n", setting.Key, values, group.Why)
+			fmt.Fprintf(w, "  %s: %s\n      %s\n", setting.Key, format.Escape(values), format.Escape(group.Why))
 		}
 	}
 	fmt.Fprintln(w)
@@ -94,6 +95,9 @@ Next, run `+"`hipshift check`"+`. To run it on each commit, add this to .pre-com
 
 func printDoubts(w io.Writer, proposal *infer.Proposal) {
 	if len(proposal.Doubts) > 0 {
-		fmt.Fprintf(w, "The files do not tell:\n  - %s\n", strings.Join(proposal.Doubts, "\n  - "))
+		fmt.Fprintln(w, "The files do not tell:")
+	}
+	for _, doubt := range proposal.Doubts {
+		fmt.Fprintf(w, "  - %s\n", format.Escape(doubt))
 	}
 }
