@@ -100,6 +100,12 @@ func (b *builder) exit(when *Condition) {
 	}
 }
 
+// stop is an exit that is certain, so that the rest of its block never runs.
+func (b *builder) stop() {
+	b.exit(nil)
+	b.narrow(never())
+}
+
 // close ends the innermost chain or block.
 func (b *builder) close() {
 	if len(b.frames) == 1 {

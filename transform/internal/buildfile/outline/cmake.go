@@ -172,12 +172,6 @@ func (r *cmakeReader) command(name string, whole source.Span, arguments []source
 	}
 }
 
-// stop leaves the block. Outside a branch, that is how a file is switched off.
-func (r *cmakeReader) stop() {
-	r.exit(nil)
-	r.narrow(never())
-}
-
 // call reads any other command. A word in capitals is taken for a keyword that names the values after it.
 func (r *cmakeReader) call(name string, start int, arguments []source.Span) {
 	s, first := r.add(Statement{Start: start, Command: name}), 0

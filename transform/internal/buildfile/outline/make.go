@@ -87,12 +87,10 @@ func (r *makeReader) assignmentOrRule(line source.Span) {
 	if r.inRule = !assigns; !assigns || len(names) == 0 {
 		return
 	}
-	if strings.Contains(strings.TrimRight(left, ":"), ":") { // for some targets only
-		r.openChain(source.Span{})
-		r.branch(unknown())
-		defer r.close()
-	}
 	s := r.add(Statement{Start: line.Start, Variable: names[len(names)-1]})
+	if strings.Contains(strings.TrimRight(left, ":"), ":") { // for some targets only
+		s.Scope = &Scope{Parent: r.scope, Test: unknown(), Unit: r.scope.Unit}
+	}
 	if strings.HasSuffix(left, "+") || strings.HasSuffix(left, "?") {
 		s.Effect = Append
 	}

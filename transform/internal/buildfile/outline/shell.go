@@ -79,7 +79,14 @@ func (r shellReader) statement(n *node) {
 		r.openBlock()
 		r.statement(n.child("body"))
 		r.close()
-	case "program", "compound_statement", "do_group", "subshell", "pipeline", "redirected_statement",
+	case "program":
+		for _, child := range n.children {
+			if r.isExit(child) { // deeper down, one may only end a subshell, or follow a command that can fail
+				r.stop()
+			}
+			r.statement(child)
+		}
+	case "compound_statement", "do_group", "subshell", "pipeline", "redirected_statement",
 		"declaration_command", "variable_assignments":
 		r.statements(n.children)
 	}
