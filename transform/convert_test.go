@@ -87,15 +87,3 @@ func TestHeaderOutsideThePathsIsNamed(t *testing.T) {
 		t.Errorf("findings: %v", result.Findings)
 	}
 }
-
-// Tokens are kept between the two readings only while they fit a budget.
-func TestFilesPastTheMemoryBudgetConvertAlike(t *testing.T) {
-	t.Parallel()
-	padding := strings.Repeat(";", 500_000)
-	tree, want := files{}, files{}
-	for _, name := range []string{"a.cu", "b.cu", "c.cu", "d.cu"} {
-		tree[name], want[name] = "#include <cuda.h>\n"+padding+"CUresult r;", "#include <hip/hip_runtime.h>\n"+padding+"hipError_t r;"
-	}
-	got, _ := convertTree(t, tree, transform.ConvertOptions{})
-	expectSameTree(t, got, want)
-}

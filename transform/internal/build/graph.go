@@ -3,7 +3,6 @@ package build
 import (
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"github.com/hipshift/hipshift/transform/internal/parallel"
 	"github.com/hipshift/hipshift/transform/internal/preproc"
@@ -63,12 +62,11 @@ func (l Loader) Load(paths []string) *Graph {
 	for _, path := range paths {
 		g.add(path)
 	}
-	var kept atomic.Int64
 	for done := 0; done < len(g.Files); {
 		batch := g.Files[done:]
 		found := make([][]project.Resolution, len(batch))
 		parallel.Each(len(batch), func(n int) {
-			found[n] = l.loadFile(batch[n], &kept)
+			found[n] = l.loadFile(batch[n])
 			l.Progress(done+n+1, done+len(batch))
 		})
 		for n, file := range batch {
@@ -89,11 +87,11 @@ func (g *Graph) add(path string) *File {
 	return file
 }
 
-func (l Loader) loadFile(file *File, kept *atomic.Int64) (found []project.Resolution) {
+func (l Loader) loadFile(file *File) (found []project.Resolution) {
 	if known := l.Reuse.File(file.Path); known != nil && !l.Tree.Overlays(file.Path) {
 		file.Summary = known.Summary
 	} else {
-		file.Summary = l.summarize(file.Path, kept)
+		file.Summary = l.summarize(file.Path)
 	}
 	for n, step := range file.Steps {
 		if step.Op == preproc.Include {

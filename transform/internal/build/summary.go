@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"github.com/hipshift/hipshift/rules"
 	"github.com/hipshift/hipshift/transform/internal/preproc"
@@ -20,9 +19,8 @@ type Trait uint16
 
 // The traits.
 const (
-	HasKernels  Trait = 1 << iota // it defines or launches a kernel
-	IsTwin                        // PyTorch's hipify wrote it
-	ConcernsGPU                   // the [Reader] expects it to be read a second time
+	HasKernels Trait = 1 << iota // it defines or launches a kernel
+	IsTwin                       // PyTorch's hipify wrote it
 	// The traits from here on are the [Reader]'s to set.
 	ReaderTrait
 )
@@ -40,7 +38,6 @@ type Summary struct {
 	// Converted has the conditions that the converter changes, by step.
 	Converted map[int][]string
 
-	kept       atomic.Pointer[syntax.File] // for its second reading, if there was room
 	defines    func() map[string][]int
 	globals    func() map[string][]*Declared
 	rocmGroups func() map[int32]bool
@@ -67,11 +64,8 @@ func parse(tree *project.Tree, path string) (*syntax.File, *Refusal) {
 	return syntax.New(tokens), nil
 }
 
-// Reread returns the tokens that the file's summary was made from. The caller may release them.
+// Reread tokenizes a file again. Keeping the tokens would be no faster, since fresh memory costs as much as scanning.
 func (f *File) Reread(tree *project.Tree) (*syntax.File, *Refusal) {
-	if kept := f.kept.Swap(nil); kept != nil {
-		return kept, nil
-	}
 	parsed, refusal := parse(tree, f.Path)
 	if refusal == nil && parsed.Source.Checksum() != f.Checksum {
 		return nil, &Refusal{source.ErrChanged, parsed.Source.Place(source.Span{})}
@@ -79,10 +73,7 @@ func (f *File) Reread(tree *project.Tree) (*syntax.File, *Refusal) {
 	return parsed, refusal
 }
 
-// keptBytes is the most memory that a load spends on tokens, to save reading files a second time.
-const keptBytes = 32 << 20
-
-func (l Loader) summarize(path string, kept *atomic.Int64) *Summary {
+func (l Loader) summarize(path string) *Summary {
 	set := l.Resolver.Rules
 	s := &Summary{Outline: preproc.Outline{Branches: 1}}
 	s.defines, s.globals, s.rocmGroups = sync.OnceValue(s.indexDefines), sync.OnceValue(s.indexGlobals), sync.OnceValue(s.findROCmGroups)
@@ -90,6 +81,7 @@ func (l Loader) summarize(path string, kept *atomic.Int64) *Summary {
 	if s.Refusal = refusal; refusal != nil {
 		return s
 	}
+	defer f.Release()
 	s.Outline, s.Checksum = preproc.Read(f.File), f.Source.Checksum()
 	s.Suppressions = source.ReadSuppressions(f.Source, f.Comments)
 	if f.Has("__global__") || f.HasLaunch() {
@@ -109,12 +101,7 @@ func (l Loader) summarize(path string, kept *atomic.Int64) *Summary {
 		}
 	}
 	slices.SortFunc(s.Declared, func(a, b Declared) int { return a.At - b.At })
-	if l.Read(f, s); s.Traits&ConcernsGPU != 0 && kept.Add(int64(f.Size())) <= keptBytes {
-		f.Compact()
-		s.kept.Store(f)
-	} else {
-		f.Release()
-	}
+	l.Read(f, s)
 	return s
 }
 

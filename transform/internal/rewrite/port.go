@@ -118,7 +118,7 @@ func (port *Port) Reads(file *build.File) bool { return port.coverage[file.ID] !
 // HasNothingToDo reports whether a file is plain C or C++ in which no change or rule can find
 // anything. Such a file need not be read a second time.
 func (port *Port) HasNothingToDo(file *build.File) bool {
-	const gpuTraits = build.ConcernsGPU | usesGroups | needsOwnGroups | HasWarpCode
+	const gpuTraits = concernsGPU | usesGroups | needsOwnGroups | HasWarpCode
 	return file.Traits&gpuTraits == 0 && !port.usesCUDA[file.ID] && !port.TorchV1 && file.Language != project.CUDASource &&
 		!slices.ContainsFunc(file.Includes, func(edge build.Edge) bool {
 			_, versioned := port.model.Matrix.Rules.HIPHeader(edge.Name)

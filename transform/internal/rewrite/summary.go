@@ -16,6 +16,7 @@ import (
 const (
 	usesCUDA build.Trait = build.ReaderTrait << iota
 	usesCUB
+	concernsGPU
 	opensCUB
 	usesGroups
 	needsOwnGroups
@@ -31,14 +32,14 @@ func Reader(set *rules.Set, minimal bool) build.Reader {
 		s.SetConverted(f.File, conditionEdits(f, s, set, minimal))
 		cuda := hasCUDA(f, s, set)
 		for trait, has := range map[build.Trait]bool{
-			usesCUDA:          cuda,
-			build.ConcernsGPU: cuda || namesToolkit(s, set) || f.Has("__has_include") || lint.HasCue(f, s),
-			usesCUB:           f.Has("cub"),
-			opensCUB:          opensNamespace(f, "cub"),
-			usesGroups:        f.Has(groupsNamespace),
-			needsOwnGroups:    needsGroupExtras(f, s),
-			HasWarpCode:       hasWarpCode(f, s),
-			PicksWarpWidth:    picksWarpWidth(s),
+			usesCUDA:       cuda,
+			concernsGPU:    cuda || namesToolkit(s, set) || f.Has("__has_include") || lint.HasCue(f, s),
+			usesCUB:        f.Has("cub"),
+			opensCUB:       opensNamespace(f, "cub"),
+			usesGroups:     f.Has(groupsNamespace),
+			needsOwnGroups: needsGroupExtras(f, s),
+			HasWarpCode:    hasWarpCode(f, s),
+			PicksWarpWidth: picksWarpWidth(s),
 		} {
 			if has {
 				s.Traits |= trait

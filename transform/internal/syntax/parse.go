@@ -45,12 +45,6 @@ func (f *File) Release() {
 	f.File.Release()
 }
 
-// Compact makes f cheap to keep.
-func (f *File) Compact() {
-	f.remember(nil)
-	f.File.Compact()
-}
-
 // longestStatement bounds the tokens that one question looks at, which keeps a file linear.
 const longestStatement = 1500
 

@@ -75,7 +75,6 @@ type File struct {
 	tokens   []token
 	words    wordIndex
 	literals []int32
-	compact  bool
 }
 
 // Len returns the number of tokens.

@@ -3,6 +3,7 @@ package token
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hipshift/hipshift/transform/internal/source"
 )
@@ -28,6 +29,14 @@ type scanner struct {
 	err error
 }
 
+var recycled = sync.Pool{New: func() any { return new(File) }}
+
+func newFile(text *source.File) *File {
+	f := recycled.Get().(*File)
+	*f = File{Source: text, Directives: f.Directives[:0], tokens: f.tokens[:0], literals: f.literals[:0], words: f.words.emptied(len(text.Text))}
+	return f
+}
+
 // Scan tokenizes a file. Any bytes are accepted; the only error is a [NestingError].
 func Scan(file *source.File) (*File, error) {
 	f := newFile(file)
@@ -37,6 +46,16 @@ func Scan(file *source.File) (*File, error) {
 	}
 	s.endLine()
 	return f, s.err
+}
+
+// Release lets the next Scan reuse f's memory. It is optional; f must not be used afterwards.
+func (f *File) Release() {
+	const mostToKeep = 200_000 // tokens; one huge file should not stay in memory
+	if f.Source = nil; cap(f.tokens) <= mostToKeep {
+		clear(f.words.entries) // these two refer to the text
+		clear(f.Directives)
+		recycled.Put(f)
+	}
 }
 
 func (s *scanner) peek(offset int) byte {
