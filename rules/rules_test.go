@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/rules/tomlfile"
 )
 
 func withRuleFile(t *testing.T, text string) *rules.Set {
@@ -73,5 +74,12 @@ func TestOwnEntryReplacesTheBuiltInOneInItsSetOnly(t *testing.T) {
 	}
 	if got, want := slices.Sorted(set.Names()), slices.Sorted(rules.New().Names()); !slices.Equal(got, want) {
 		t.Errorf("it lists %d names, want the same %d", len(got), len(want))
+	}
+}
+
+func TestARuleFileAboveTheLimitIsRefused(t *testing.T) {
+	err := rules.New().Add("long.toml", []byte(strings.Repeat("\n", tomlfile.MaxLines+1)))
+	if err == nil || !strings.Contains(err.Error(), "long.toml: it is longer than the limit of 10000 lines") {
+		t.Errorf("got %v", err)
 	}
 }

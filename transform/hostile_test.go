@@ -228,6 +228,12 @@ func TestHostileRepetition(t *testing.T) {
 		"masks":             {"__device__ int f() {", "#define MASK 0xffffffff\nif (__any_sync(MASK, @)) return __ballot(1);\n", "}"},
 		"suppressions":      {"", "int a@ = cudaGraphicsVDPAURegisterVideoSurface(); // hipshift: ignore cuda-only-name\n", ""},
 		"elif":              {"#if A\n", "#elif B == @\ncudaEvent_t e;\n", "#endif"},
+		"own names":         {"", "namespace n@ { int cudaFree; }\nvoid f@() { cudaFree(0); }\n", ""},
+		"hipCUB classes":    {"#include <cub/cub.cuh>\nusing namespace cub;\n", "typedef WarpReduce<int> W@;\n", ""},
+		"kernel attributes": {"void f() {", "hipFuncSetAttribute(k, a, @);\n", "}"},
+		"block sizes":       {"void f() {", "{ dim3 b(WARP_SIZE, @); }\n", "}"},
+		"merged labels":     {"void f() { switch (e) {\n", "case cudaSuccess:\ncase CUDA_SUCCESS:\n", ";}}"},
+		"macro arguments":   {"#define M(...) f(__VA_ARGS__)\nint a = M(", "cudaGraphicsVDPAURegisterVideoSurface,", "0);"},
 		"macro chain":       {"", "#define M@ M$ cudaGraphicsVDPAURegisterVideoSurface\n", "M0;"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -20,6 +20,9 @@ import (
 	"github.com/hipshift/hipshift/rules/suggest"
 )
 
+// MaxLines limits a file, because the decoder takes time by the square of a table's keys.
+const MaxLines = 10_000
+
 // File is a decoded file, kept to place errors that are found later.
 type File struct {
 	name  string
@@ -32,6 +35,9 @@ func Decode[T any](name string, data []byte, into *T) (File, error) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
 	if err != nil {
 		return File{}, fmt.Errorf("%s: %w", name, err)
+	}
+	if bytes.Count(text, []byte("\n")) > MaxLines {
+		return File{}, fmt.Errorf("%s: it is longer than the limit of %d lines; a rule file can be split into several", name, MaxLines)
 	}
 	file := File{name: name, text: text}
 	var untyped map[string]any

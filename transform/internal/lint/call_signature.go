@@ -72,13 +72,11 @@ func (p *Pass) isKernel(r token.Range, followVariable bool) bool {
 	if d, ok := p.DeclarationOf(r.First); ok {
 		return followVariable && p.Is(d.Type.First, "auto") && p.isKernel(d.Value, false)
 	}
-	for i := range p.Uses(p.Text(r.First)) {
-		if p.Is(i+1, "<<<") {
-			return true
+	return p.AnyUse(p.Text(r.First), "shows a kernel", func(i int) bool {
+		if !p.Is(i+1, "(") {
+			return p.Is(i+1, "<<<")
 		}
-		if statement, _ := p.Statement(i); p.Is(i+1, "(") && p.Outer(i) == p.Outer(statement.First) && p.Find(token.Range{First: statement.First, Last: i}, "__global__") >= 0 {
-			return true
-		}
-	}
-	return false
+		statement, _ := p.Statement(i)
+		return p.Outer(i) == p.Outer(statement.First) && p.Find(token.Range{First: statement.First, Last: i}, "__global__") >= 0
+	})
 }

@@ -84,8 +84,8 @@ func IsEverydayName(name string) bool {
 
 // unlessDiscarded excuses a name in the argument of a macro that drops, quotes or pastes that argument.
 func (p *Pass) unlessDiscarded(c *Candidate, i int) {
-	const outermost = 3
-	for level, open := 0, p.Outer(i); level < outermost && p.Is(open, "("); level, open = level+1, p.Outer(open) {
+	const outermost, reach = 3, 2000
+	for level, open := 0, p.Outer(i); level < outermost && p.Is(open, "(") && i-open <= reach; level, open = level+1, p.Outer(open) {
 		if len(p.Graph.Definitions(p.Text(open-1))) == 0 {
 			continue
 		}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/hipshift/hipshift/rules"
-	"github.com/hipshift/hipshift/transform/internal/build"
 )
 
 // Mention is a token that means a name of the CUDA toolkit.
@@ -61,39 +60,4 @@ func (p *Pass) MeansToolkit(i int) bool {
 		}
 	}
 	return !p.IsOwn(i)
-}
-
-// IsOwn reports whether a declaration of the project's is in scope for the identifier at i.
-func (p *Pass) IsOwn(i int) bool { return p.DeclaredAt(i, p.Text(i)) }
-
-// DeclaredAt reports whether a name, written at token i, would mean a declaration of the project's.
-func (p *Pass) DeclaredAt(i int, name string) bool {
-	own := p.declarationsOf(name)
-	if len(own) > 0 && own[0].IsMacro() && own[0].At != i && p.Porting() && (i < own[0].At && !p.InDirective(i) || own[0].Value.Contains(i)) {
-		// A macro reaches neither back, nor into its own body.
-		return slices.ContainsFunc(p.Inherited(name), func(d *build.Declared) bool { return d != own[0] && d.Owner == "" })
-	}
-	// Locals are sorted and nested, so only the nearest few before i can reach it.
-	const deepestShadowing = 64
-	next, _ := slices.BinarySearchFunc(own, i+1, func(d *build.Declared, at int) int { return d.At - at })
-	for n := next - 1; n >= max(0, next-deepestShadowing); n-- {
-		if own[n].At == i || own[n].Local.Contains(i) && p.Qualifier(i) == "" || own[n].Owner != "" && p.Sees(i, own[n].Owner) {
-			return true
-		}
-	}
-	reaches := func(d *build.Declared) bool { return !d.IsLocal() && (d.Owner == "" || p.Sees(i, d.Owner)) }
-	return slices.ContainsFunc(own[:min(len(own), deepestShadowing)], reaches) || p.Inherited != nil && slices.ContainsFunc(p.Inherited(name), reaches)
-}
-
-func (p *Pass) declarationsOf(name string) []*build.Declared {
-	if p.declared == nil {
-		p.declared = map[string][]*build.Declared{}
-		for n := range p.Node.Declared {
-			// Without a conversion, a global may be one platform's: the unit decides, through UnlessDeclared.
-			if d := &p.Node.Declared[n]; d.IsLocal() || d.Owner != "" || p.Stands != nil && p.Stands(d) {
-				p.declared[d.Name] = append(p.declared[d.Name], d)
-			}
-		}
-	}
-	return p.declared[name]
 }

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/hipshift/hipshift/rules"
-	"github.com/hipshift/hipshift/transform/internal/preproc"
 	"github.com/hipshift/hipshift/transform/internal/source"
 	"github.com/hipshift/hipshift/transform/internal/token"
 )
@@ -96,9 +95,12 @@ func (p *Pass) signatureAround(m Mention, hip string) string {
 
 // areAlternatives reports whether two tokens lie in different branches of one #if.
 func (p *Pass) areAlternatives(first, second int) bool {
-	from := p.DirectivesBefore(first)
-	for _, step := range p.Node.Steps[from:p.DirectivesBefore(second)] {
-		if (step.Op == preproc.Else || step.Op == preproc.Elif) && int(step.Group) < from && int(step.Next) >= p.DirectivesBefore(second) {
+	if p.openers == nil {
+		p.openers = p.Node.Openers()
+	}
+	steps, from := p.Node.Steps, p.DirectivesBefore(first)
+	for step := p.openers[p.Node.BranchAt(p.File.File, second)]; step >= from; step = p.openers[steps[steps[step].Group].In] {
+		if int(steps[step].Group) < from {
 			return true
 		}
 	}

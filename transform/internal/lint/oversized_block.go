@@ -50,15 +50,8 @@ func checkBlockSizes(p *Pass) {
 // isGrid reports whether the dim3 at i counts blocks, by its place in a launch or by its name.
 func (p *Pass) isGrid(i int) bool {
 	name := strings.ToLower(p.Text(i + 1))
-	if p.Is(i-1, "<<<") || strings.Contains(name, "grid") || strings.HasSuffix(name, "blocks") {
-		return true
-	}
-	for use := range p.Uses(p.Text(i + 1)) {
-		if p.Is(use-1, "<<<") {
-			return true
-		}
-	}
-	return false
+	return p.Is(i-1, "<<<") || strings.Contains(name, "grid") || strings.HasSuffix(name, "blocks") ||
+		p.AnyUse(p.Text(i+1), "is a grid", func(use int) bool { return p.Is(use-1, "<<<") })
 }
 
 func (p *Pass) isSizedInWarps(r token.Range) bool {

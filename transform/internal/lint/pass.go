@@ -48,6 +48,8 @@ type Pass struct {
 
 	mentions []Mention
 	declared map[string][]*build.Declared
+	meanings map[string]meanings
+	openers  []int
 }
 
 // Candidate is a finding that holds if a build reads its place.

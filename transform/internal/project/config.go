@@ -72,9 +72,7 @@ func (g Globs) Match(relative string) bool {
 	})
 }
 
-// FindConfig walks up from dir, and returns the first folder with a configuration, or "".
-func FindConfig(dir string) string { return findAbove(dir, ConfigName) }
-
+// findAbove walks up from dir, and returns the first folder that has an entry of a name, or "".
 func findAbove(dir, name string) string {
 	for ; ; dir = path.Dir(dir) {
 		if _, err := os.Lstat(path.Join(dir, name)); err == nil {

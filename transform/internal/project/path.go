@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -100,13 +101,13 @@ func FindRoot(dir string, paths []string) string {
 	if len(paths) > 0 {
 		common = CommonDir(paths)
 	}
-	for _, start := range []string{dir, common} {
-		if root := FindConfig(start); root != "" && Within(root, common) {
+	for _, start := range slices.Compact([]string{dir, common}) {
+		if root := findAbove(start, ConfigName); root != "" && Within(root, common) {
 			return root
 		}
 	}
 	home, _ := os.UserHomeDir() // without one there is none to avoid
-	switch repository := findAbove(common, ".git"); {
+	switch repository := RepositoryOf(common); {
 	case repository != "" && !Within(repository, dir):
 		return repository
 	case Within(dir, common) && dir != path.Dir(dir) && dir != filepath.ToSlash(home):

@@ -22,12 +22,17 @@ func (e *editor) guardNeedlessCopies() {
 			}
 		}
 	}
+	const mostCopies = 16 // of one case or function; any further ones become findings
+	copies := map[int]int{}
 	for _, merger := range e.Mergers(func(m lint.Mention) string {
 		if !e.free(m.At) {
 			return ""
 		}
 		return m.HIP
 	}) {
+		if copies[merger.Earlier.At]++; copies[merger.Earlier.At] > mostCopies {
+			continue
+		}
 		earlier, _ := e.Statement(merger.Earlier.At)
 		later, ok := e.Statement(merger.Later.At)
 		same := e.shape(earlier) == e.shape(later)

@@ -59,12 +59,8 @@ func (e *editor) meansCUB(i int) bool {
 		}
 		return false
 	}
-	for use := range e.Uses(e.Text(i)) {
-		if _, own := e.Declaration(use); own {
-			return false
-		}
-	}
-	return e.Sees(i, "cub") || e.opensCUB[e.Node.ID]
+	own := e.AnyUse(e.Text(i), "declares it", func(use int) bool { _, declares := e.Declaration(use); return declares })
+	return !own && (e.opensCUB[e.Node.ID] || e.Sees(i, e.Owners(e.Text(i), "cub")))
 }
 
 func (e *editor) fixCUBWidth(i, before int) {

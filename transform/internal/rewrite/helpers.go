@@ -1,10 +1,7 @@
 package rewrite
 
 import (
-	"slices"
-
 	"github.com/hipshift/hipshift/rules"
-	"github.com/hipshift/hipshift/transform/internal/build"
 	"github.com/hipshift/hipshift/transform/internal/compat"
 	"github.com/hipshift/hipshift/transform/internal/lint"
 	"github.com/hipshift/hipshift/transform/internal/syntax"
@@ -52,9 +49,7 @@ func (e *editor) callHelpers() {
 
 // isOverloaded reports whether the name at i is that of a global function of the project's.
 func (e *editor) isOverloaded(i int) bool {
-	return !e.IsMember(i) && e.Qualifier(i) == "" && slices.ContainsFunc(e.Inherited(e.Text(i)), func(d *build.Declared) bool {
-		return d.Owner == "" && !d.IsMacro()
-	})
+	return !e.IsMember(i) && e.Qualifier(i) == "" && e.HasOverload(e.Text(i))
 }
 
 func (e *editor) mayCall(i int, helper compat.Helper) bool {

@@ -124,7 +124,7 @@ func (e *editor) replacePath(i int, path string) {
 func (e *editor) lineStart(i int) int {
 	start := e.Span(i).Start
 	if e.startsLine(i) {
-		return e.Source.LineAt(start).Start
+		return len(strings.TrimRight(e.Source.Text[:start], " \t"))
 	}
 	return start
 }

@@ -72,14 +72,7 @@ func (e *editor) dropTag(i int) {
 
 // declaresOwn reports whether the project has a type of this name, such as a float3 for builds without a GPU.
 func (e *editor) declaresOwn(name string) bool {
-	declares, known := e.ownTypes[name]
-	if !known {
-		for i := range e.Uses(name) {
-			declares = declares || e.Is(i+1, "{") && e.Is(i-1, "struct")
-		}
-		e.ownTypes[name] = declares
-	}
-	return declares
+	return e.AnyUse(name, "defines a struct", func(i int) bool { return e.Is(i+1, "{") && e.Is(i-1, "struct") })
 }
 
 // renameTestedMacros converts names in #ifdef and #undef, which conditionEdits leaves to this pass.

@@ -5,12 +5,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/hipshift/hipshift/rules"
 	"github.com/hipshift/hipshift/transform/internal/build"
 	"github.com/hipshift/hipshift/transform/internal/parallel"
-	"github.com/hipshift/hipshift/transform/internal/preproc"
 	"github.com/hipshift/hipshift/transform/internal/project"
-	"github.com/hipshift/hipshift/transform/internal/syntax"
 )
 
 // Port is what the conversion of one file needs to know of the others.
@@ -40,12 +37,6 @@ type Settings struct {
 	Renamed func(*build.File) bool
 	// TorchV1 has the renames of PyTorch's own classes, for a project on PyTorch 2.10 or older.
 	TorchV1 bool
-}
-
-// inheritable is a declaration outside any function, with the files that see it.
-type inheritable struct {
-	*build.Declared
-	seenBy func() []bool
 }
 
 // NewPort walks the roots, for ROCm and for NVIDIA. Each of the extra files that none of
@@ -128,124 +119,3 @@ func (port *Port) HasNothingToDo(file *build.File) bool {
 
 // WasCutShort reports whether a limit on macros or includes ended a reading of a file.
 func (port *Port) WasCutShort(file *build.File) bool { return port.cutShort[file] }
-
-func (port *Port) indexDeclarations() {
-	port.declared, port.sharedNames = map[string][]inheritable{}, map[string]bool{}
-	for _, file := range port.model.Graph.Files {
-		if len(file.Declared) == 0 || !port.Reads(file) {
-			continue
-		}
-		view := port.viewOf(file)
-		surely := sync.OnceValue(func() []bool { return port.includers(file, func(a build.Activity) build.Set { return a.Sure }) })
-		possibly := sync.OnceValue(func() []bool { return port.includers(file, func(a build.Activity) build.Set { return a.Possible }) })
-		for n := range file.Declared {
-			d := &file.Declared[n]
-			if d.Form == syntax.Definition && view.shared[d.Branch] && build.LooksLikeHIP(d.Name) {
-				port.sharedNames[d.Name] = true
-			}
-			switch {
-			case d.IsLocal() || !view.stands(d):
-			case isAlias(d) || d.Owner != "":
-				port.declared[d.Name] = append(port.declared[d.Name], inheritable{d, possibly})
-			default:
-				port.declared[d.Name] = append(port.declared[d.Name], inheritable{d, surely})
-			}
-		}
-	}
-}
-
-// includers marks the files that include one, directly or not, on ROCm. An include counts as
-// sure if it is as sure as the file that has it.
-func (port *Port) includers(of *build.File, where func(build.Activity) build.Set) []bool {
-	return port.model.Graph.Spread([]*build.File{of}, func(file *build.File, visit func(*build.File)) {
-		for _, includer := range file.Includers {
-			if coverage := port.coverage[includer.ID]; coverage != nil && slices.ContainsFunc(includer.Includes, func(edge build.Edge) bool {
-				branch := includer.Steps[edge.Step].In
-				return edge.To == file && (includer.IsTop(branch) || where(coverage[branch]).Meets(port.model.Matrix.ROCm))
-			}) {
-				visit(includer)
-			}
-		}
-	})
-}
-
-func (port *Port) inheritedBy(file *build.File) func(string) []*build.Declared {
-	known := map[string][]*build.Declared{}
-	return func(name string) []*build.Declared {
-		seen, ok := known[name]
-		if !ok && port.declared[name] != nil {
-			for _, d := range port.declared[name] {
-				if d.seenBy()[file.ID] {
-					seen = append(seen, d.Declared)
-				}
-			}
-			known[name] = seen
-		}
-		return seen
-	}
-}
-
-// isAlias reports whether a declaration gives a CUDA name a HIP meaning.
-func isAlias(d *build.Declared) bool {
-	return slices.ContainsFunc(d.ValueWords, build.LooksLikeHIP) || slices.ContainsFunc(d.TypeWords, build.LooksLikeHIP)
-}
-
-// view is what the platforms make of each branch of a file.
-type view struct {
-	file     *build.File
-	rules    *rules.Set
-	rocm     build.Set
-	coverage []build.Activity
-	openers  []int
-	kept     []bool // only NVIDIA takes it, by the author's choice, so it stays as it is
-	shared   []bool // it is not written for ROCm alone
-}
-
-func (port *Port) viewOf(file *build.File) *view {
-	matrix := port.model.Matrix
-	v := &view{
-		file: file, rules: matrix.Rules, rocm: matrix.ROCm, coverage: port.coverage[file.ID], openers: file.Openers(),
-		kept: make([]bool, file.Branches), shared: make([]bool, file.Branches),
-	}
-	onROCm := func(branch preproc.Branch) bool { return v.coverage[branch].Possible.Meets(matrix.ROCm) }
-	onNVIDIA := func(branch preproc.Branch) bool { return v.coverage[branch].Possible.Meets(matrix.NVIDIA) }
-	v.kept[0], v.shared[0] = !onROCm(0), onNVIDIA(0)
-	isChoice := make([]bool, len(file.Steps)) // by group: its author chose what ROCm gets
-	for n, step := range file.Steps {
-		if step.Op < preproc.If || step.Op > preproc.Else {
-			continue
-		}
-		around := file.Steps[step.Group].In
-		// A test of a version shuts ROCm out by accident, and its user may mend that.
-		// One that is itself converted no longer speaks of NVIDIA.
-		if step.Op == preproc.If && onROCm(around) {
-			tests, _ := file.Tests(n)
-			isChoice[n] = !testsToolkitAge(file.Summary, matrix.Rules, n) && !slices.ContainsFunc(tests, func(n int) bool { return file.Converted[n] != nil })
-		}
-		meant := isChoice[step.Group]
-		for _, branch := range []preproc.Branch{step.In, step.After} {
-			// Once __CUDACC__ has become __HIPCC__, NVIDIA no longer reaches the branches that were kept inside it.
-			if branch != around {
-				v.kept[branch] = v.kept[around] || meant && !onROCm(branch) && (onNVIDIA(branch) || !onNVIDIA(around))
-				v.shared[branch] = v.shared[around] && (onNVIDIA(branch) || !onROCm(branch))
-			}
-		}
-	}
-	return v
-}
-
-// stands reports whether a declaration of the project's is what its name means on ROCm.
-// A fallback for builds without the toolkit is not: it is renamed along with its uses.
-func (v *view) stands(d *build.Declared) bool {
-	active := v.coverage[d.Branch]
-	name, _ := v.rules.Name(d.Name)
-	switch opener := v.openers[d.Branch]; {
-	case d.Redeclares || name.Kind == rules.Guard:
-		return false
-	case d.Owner != "" || isAlias(d) || name.HIP == "" || name.HIP == d.Name:
-		return active.Possible.Meets(v.rocm)
-	case opener >= 0 && testsToolkitAge(v.file.Summary, v.rules, opener):
-		return false // #ifndef cudaFoo, for an old toolkit
-	}
-	return active.Sure.Meets(v.rocm) || v.file.IsTop(d.Branch) && active.Possible.Meets(v.rocm)
-}

@@ -180,52 +180,6 @@ func (f *File) scope(d *Declaration, i int) {
 	}
 }
 
-// Sees reports whether the unqualified name at i can mean a member of owner: it is inside
-// that class or namespace, a method of it or a class derived from it, or a using names it.
-func (f *File) Sees(i int, owner string) bool {
-	if f.Qualifier(i) != "" {
-		return f.Qualifier(i) == owner
-	}
-	for open := f.Outer(i); open >= 0; open = f.Outer(open) {
-		if !f.Is(open, "{") {
-			continue
-		}
-		block := f.Block(open)
-		if at := f.Find(block.Head, owner); at >= 0 && (block.Kind != Body || f.Is(at+1, "::", "<") && f.Outer(at) == f.Outer(open)) {
-			return true
-		}
-	}
-	if f.isUsedBefore(i, owner) || f.isUsedBefore(i, owner+"::"+f.Text(i)) {
-		return true
-	}
-	// A method's parameters and initializers come before its brace.
-	if statement, ok := f.Statement(i); ok && f.Function(i) < 0 {
-		at := f.Find(token.Range{First: statement.First, Last: i}, owner)
-		return at >= 0 && f.Is(at+1, "::")
-	}
-	return false
-}
-
-// isUsedBefore reports whether `using namespace N` or `using N::name` comes before token i; what is "N" or "N::name".
-func (f *File) isUsedBefore(i int, what string) bool {
-	if f.usings == nil {
-		f.usings = map[string]int{}
-		for _, using := range slices.Backward(f.placesOf("using")) {
-			last := using + 1
-			for last < using+longestStatement && (f.Kind(last+1) == token.Identifier || f.Is(last+1, "::")) {
-				last++
-			}
-			if f.Is(using+1, "namespace") {
-				f.usings[f.Text(last)] = using
-			} else {
-				f.usings[f.Qualifier(last)+"::"+f.Text(last)] = using
-			}
-		}
-	}
-	using, ok := f.usings[what]
-	return ok && using <= i
-}
-
 // DeclarationOf finds the nearest declaration, before token i and in its function, of the name at i.
 func (f *File) DeclarationOf(i int) (Declaration, bool) {
 	function := f.Function(i)

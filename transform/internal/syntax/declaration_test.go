@@ -93,9 +93,11 @@ func TestSees(t *testing.T) {
 	for code, want := range map[string]bool{
 		"int a = N::@x;": true, "namespace N { int a = @x; }": true, "struct D : N { int a = @x; };": true, "void N::f() { @x; }": true,
 		"N::N() : a(@x) {}": true, "using namespace a::N; int a = @x;": true, "using N::x; int a = @x;": true,
+		"template <class T> N::R N<T>::I::f() { @x; }": true, "N::~N() { @x; }": true, "bool N::operator<(N b) { @x; }": true, "int N::a[] = {@x};": true,
+		"N::Status f() { @x; }": false, "V<N::T> *f(N::T a, int b = @x) {}": false, "N::T a = @x;": false,
 		"namespace N { int a = M::@x; }": false, "void f(N n) { @x; }": false, "using N::y; int a = @x;": false, "int a = @x; using namespace N;": false,
 	} {
-		if f, i := marked(t, code); f.Sees(i, "N") != want {
+		if f, i := marked(t, code); f.Sees(i, f.Owners("x", "N", "O")) != want {
 			t.Errorf("%s: want %t", code, want)
 		}
 	}

@@ -23,13 +23,28 @@ func (f *File) Find(r token.Range, texts ...string) int {
 	return first
 }
 
+type question struct{ word, asks string }
+
+// AnyUse reports whether some use of a word passes a test. It remembers the answer under the
+// name asks, so a rule may ask at each use of the word.
+func (f *File) AnyUse(word, asks string, test func(i int) bool) bool {
+	answer, known := f.answers[question{word, asks}]
+	if !known {
+		answer = slices.ContainsFunc(slices.Collect(f.Uses(word)), test)
+		f.answers[question{word, asks}] = answer
+	}
+	return answer
+}
+
 // placesOf returns the tokens that spell a text, in order. For a name, they are only its uses in code.
 func (f *File) placesOf(text string) []int {
 	places, known := f.places[text]
 	if known {
 		return places
 	}
-	if places = slices.Collect(f.Uses(text)); places == nil && !preproc.IsIdentifier(text) {
+	if preproc.IsIdentifier(text) {
+		places = slices.Collect(f.Uses(text))
+	} else {
 		for i := range f.Len() {
 			if f.Text(i) == text {
 				places = append(places, i)

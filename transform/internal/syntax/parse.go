@@ -26,7 +26,9 @@ type File struct {
 	places       map[string][]int
 	functions    map[int]int // by bracket
 	crowded      map[int]bool
-	overlong     token.Range // a part of the last statement that was found too long
+	overlong     token.Range      // a part of the last statement that was found too long
+	scopes       map[int][]string // by brace
+	answers      map[question]bool
 	usings       map[string]int
 	recent       *snippet // neighbouring questions are often about one statement
 }
@@ -36,6 +38,7 @@ func New(tokens *token.File) *File {
 	return &File{
 		File: tokens, blocks: map[int]Block{}, functions: map[int]int{}, globals: map[string][]Declaration{},
 		declarations: map[int]*Declaration{}, places: map[string][]int{}, crowded: map[int]bool{}, overlong: token.Nowhere,
+		scopes: map[int][]string{}, answers: map[question]bool{},
 	}
 }
 
