@@ -75,13 +75,6 @@ func (s *Summary) findDeclarations(f *syntax.File, set *rules.Set, word string, 
 	}
 }
 
-// aliasByMacro takes ALIAS(cudaName, hipName), outside functions, for a declaration.
-func aliasByMacro(f *syntax.File, i int) (syntax.Declaration, bool) {
-	ok := f.Is(i-1, "(") && f.Is(i+1, ",") && f.Is(i+3, ")") && LooksLikeHIP(f.Text(i+2)) && !LooksLikeHIP(f.Text(i)) &&
-		syntax.IsMacroCase(f.Text(i-2)) && !f.InDirective(i) && f.Function(i) < 0
-	return syntax.Declaration{Form: syntax.Alias, Local: token.Nowhere, Type: token.Range{First: i + 2, Last: i + 2}, Value: token.Nowhere}, ok
-}
-
 // keep copies a short run of tokens out of the file.
 func keep(f *syntax.File, r token.Range) []string {
 	const longest = 32

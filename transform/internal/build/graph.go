@@ -40,10 +40,11 @@ func (f *File) EdgeAt(step int) Edge {
 type Graph struct {
 	Files []*File
 
-	tree     *project.Tree
-	resolver *project.Resolver
-	byPath   map[string]*File
-	macros   map[string]*macroFacts
+	tree      *project.Tree
+	resolver  *project.Resolver
+	byPath    map[string]*File
+	macros    map[string]*macroFacts
+	launching map[string]bool
 }
 
 // Loader builds graphs.

@@ -100,6 +100,7 @@ func (l Loader) summarize(path string) *Summary {
 			s.findDeclarations(f, set, s.Notable[len(s.Notable)-1], toolkit)
 		}
 	}
+	s.findPastedAliases(f, set)
 	slices.SortFunc(s.Declared, func(a, b Declared) int { return a.At - b.At })
 	l.Read(f, s)
 	return s

@@ -53,12 +53,16 @@ func (g *Graph) gatherMacros() []*macroFacts {
 		}
 	}
 	g.macros = make(map[string]*macroFacts, len(steps)/2)
+	g.launching = map[string]bool{}
 	defined := make([]*macroFacts, len(steps))
 	for n, step := range steps {
 		facts := g.macros[step.Operand]
 		if facts == nil {
 			facts = &macroFacts{name: step.Operand}
 			g.macros[step.Operand] = facts
+		}
+		if strings.Contains(step.Macro.Text, "<<<") {
+			g.launching[step.Operand] = true
 		}
 		facts.definitions, defined[n] = append(facts.definitions, step.Macro), facts
 	}
@@ -88,3 +92,6 @@ func (g *Graph) Definitions(macro string) []*preproc.Macro {
 	}
 	return nil
 }
+
+// MayLaunch reports whether some definition of a macro launches a kernel. It needs a [Model].
+func (g *Graph) MayLaunch(macro string) bool { return g.launching[macro] }

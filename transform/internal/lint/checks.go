@@ -51,7 +51,7 @@ var checks = []check{
 	{NotInRelease, checkReleases, namesHIP},
 	{NVCCExtension, checkExtensions, nil},
 	{OversizedBlock, checkBlockSizes, namesWarpWidth},
-	{PastedName, checkPastedNames, hasWord("##")},
+	{PastedName, checkPastedNames, hasPaste},
 	{UnreadableSource, checkReadable, hasProblems},
 	{WarpLockstep, checkLockstep, nil},
 }

@@ -3,7 +3,6 @@ package lint
 import (
 	"slices"
 
-	"github.com/hipshift/hipshift/transform/internal/build"
 	"github.com/hipshift/hipshift/transform/internal/preproc"
 	"github.com/hipshift/hipshift/transform/internal/project"
 	"github.com/hipshift/hipshift/transform/internal/source"
@@ -42,7 +41,7 @@ func checkConstantWarpSize(p *Pass) {
 		}
 		for i := range p.Uses(word) {
 			if p.InCode(i) && !p.IsMember(i) && p.NeedsConstant(i) {
-				report(i, word+" is warpSize, which").OnlyIf(aliasesWarpSize(word)).Cause = word
+				report(i, word+" is warpSize, which").OnlyIf(expandsTo(word, isWarpSize)).Cause = word
 			}
 		}
 	}
@@ -50,15 +49,4 @@ func checkConstantWarpSize(p *Pass) {
 
 func isWarpSize(body []string) bool {
 	return len(body) <= len("(w)") && slices.Contains(body, "warpSize") && !slices.Contains(body, ".")
-}
-
-func aliasesWarpSize(macro string) func(*build.Unit) build.Set {
-	return func(unit *build.Unit) (in build.Set) {
-		for _, binding := range unit.Bindings(macro) {
-			if binding.IsMacro && isWarpSize(binding.Value) {
-				in = in.Or(binding.Sure)
-			}
-		}
-		return in
-	}
 }

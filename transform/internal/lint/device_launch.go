@@ -1,11 +1,13 @@
 package lint
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hipshift/hipshift/rules"
 	"github.com/hipshift/hipshift/transform/internal/source"
 	"github.com/hipshift/hipshift/transform/internal/syntax"
+	"github.com/hipshift/hipshift/transform/internal/token"
 )
 
 // DeviceLaunch is a rule.
@@ -24,11 +26,28 @@ func checkDeviceLaunches(p *Pass) {
 			p.Report(DeviceLaunch, At(m.At), "HIP cannot call "+m.HIP+" from device code", "call it from the host").UnlessDeclared(m.Key).Cause = "runtime call"
 		}
 	}
+	report := func(at token.Range) *Candidate {
+		c := p.Report(DeviceLaunch, at, "HIP cannot launch a kernel from device code", "launch it from the host, or keep a work queue that a persistent kernel drains")
+		c.Library = "runtime"
+		return c
+	}
 	launches, _ := p.Launches()
 	for _, launch := range launches {
 		if p.SpaceOf(launch.Open.First) == syntax.Device {
-			p.Report(DeviceLaunch, launch.Open, "HIP cannot launch a kernel from device code",
-				"launch it from the host, or keep a work queue that a persistent kernel drains").Library = "runtime"
+			report(launch.Open)
+		}
+	}
+	if !p.Has("__global__", "__device__") {
+		return
+	}
+	for word := range p.Words() {
+		if !p.Graph.MayLaunch(word) {
+			continue
+		}
+		for i := range p.Uses(word) {
+			if p.SpaceOf(i) == syntax.Device && p.Is(i+1, "(", ";") {
+				report(At(i)).OnlyIf(expandsTo(strings.Clone(word), func(body []string) bool { return slices.Contains(body, "<<<") }))
+			}
 		}
 	}
 }

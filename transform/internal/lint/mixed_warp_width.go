@@ -48,7 +48,7 @@ func checkWarpWidths(p *Pass) {
 	for i := range p.Len() {
 		switch kind := p.Kind(i); {
 		case kind == token.Number && native && warpCode[p.Function(i)] && p.mayCountLanes(i),
-			kind == token.Number && (native || functions[p.Function(i)]) && p.countsLanes(i) && !p.branchesOnWidth(i):
+			kind == token.Number && (native || functions[p.Function(i)]) && p.countsLanes(i) && !p.branchesOnWidth(i) && !p.indexesBits(i):
 			p.reportWidth(At(i), p.Text(i)+" here stands for a warp of 32 lanes")
 		case kind == token.Identifier && !reported[p.Text(i)] && NamesWarpWidth(p.Text(i)) && !p.Is(i, "warpSize") && p.InCode(i) &&
 			(functions[p.Function(i)] || native && p.SpaceOf(i) == syntax.Device):
@@ -94,6 +94,23 @@ func (p *Pass) countsLanes(i int) bool {
 		}
 	}
 	return false
+}
+
+// indexesBits reports whether the statement around token i picks a word and a bit of it, as in
+// words[n / 32] |= 1 << (n % 32). There 32 is the size of a word.
+func (p *Pass) indexesBits(i int) bool {
+	const longest = 60
+	statement, _ := p.Statement(i)
+	word, bit := false, false
+	for at := statement.First; at <= statement.Last && statement.Len() <= longest; at++ {
+		switch open := p.Outer(at); p.Text(at-1) + p.Text(at) {
+		case "/32", ">>5":
+			word = word || p.Is(open, "[")
+		case "%32", "&31":
+			bit = bit || p.Is(open-1, "<<", ">>")
+		}
+	}
+	return word && bit
 }
 
 func (p *Pass) checkWidthConstant(use int) {

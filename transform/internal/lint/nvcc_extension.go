@@ -1,6 +1,8 @@
 package lint
 
 import (
+	"strings"
+
 	"github.com/hipshift/hipshift/transform/internal/project"
 	"github.com/hipshift/hipshift/transform/internal/source"
 	"github.com/hipshift/hipshift/transform/internal/token"
@@ -11,7 +13,8 @@ var NVCCExtension = &source.Rule{
 	Name:     "nvcc-extension",
 	Severity: source.Error,
 	Summary:  "Code relies on something that nvcc or CUDA's types allow, and HIP's compiler rejects.",
-	Why: `- A texture object, a surface object and a CUdeviceptr are integers in CUDA but opaque pointers in HIP, and take no arithmetic.
+	Why: `- A texture object, a surface object, a CUdeviceptr and a cufftHandle are integers in CUDA but opaque pointers in HIP.
+  They take no arithmetic, and no number but 0.
 - An array whose length is not constant cannot have an initializer in clang.
 
 This is reported where hipshift is the converter.`,
@@ -23,7 +26,7 @@ func checkExtensions(p *Pass) {
 	if !p.Porting() {
 		return
 	}
-	for i := range p.Uses("cudaTextureObject_t", "cudaSurfaceObject_t", "CUdeviceptr") {
+	for i := range p.Uses("cudaTextureObject_t", "cudaSurfaceObject_t", "CUdeviceptr", "cufftHandle") {
 		p.checkHandleArithmetic(i)
 	}
 	if p.Node.Language != project.CUDASource {
@@ -38,10 +41,13 @@ func checkExtensions(p *Pass) {
 
 func (p *Pass) checkHandleArithmetic(typeName int) {
 	const reach = 500
+	library, _ := p.Rules.Name(p.Text(typeName))
 	d, ok := p.Declaration(typeName + 1)
-	for i := typeName + 2; ok && p.Kind(typeName+1) == token.Identifier && i <= min(d.Local.Last, typeName+reach); i++ {
-		if p.Text(i) == p.Text(typeName+1) && p.Is(i+1, "&", "|", "^", ">>", "<<", "+", "+=", "%") && p.Is(i-1, "(", "=", "return", ",", ";", "{") {
-			p.Report(NVCCExtension, At(i), p.Text(i)+" is a pointer in HIP, not an integer", "cast it to unsigned long long first, and the result back").Library = "runtime"
+	for i := typeName + 1; ok && p.Kind(typeName+1) == token.Identifier && i <= min(max(d.Local.Last, typeName+1), typeName+reach); i++ {
+		computes := p.Is(i+1, "&", "|", "^", ">>", "<<", "+", "+=", "%") && p.Is(i-1, "(", "=", "return", ",", ";", "{")
+		takesNumber := p.Is(i+1, "=", "==", "!=") && !p.IsMember(i) && !p.Is(i-1, "*") && (p.Is(i+2, "-", "~") || p.Kind(i+2) == token.Number && strings.Trim(p.Text(i+2), "0xuUlL") != "")
+		if p.Text(i) == p.Text(typeName+1) && (computes || takesNumber) {
+			p.Report(NVCCExtension, At(i), p.Text(i)+" is a pointer in HIP, not an integer", "cast it to unsigned long long first, and the result back").Library = string(library.Library)
 			return
 		}
 	}

@@ -4,11 +4,9 @@ package lint
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/hipshift/hipshift/rules"
 	"github.com/hipshift/hipshift/transform/internal/build"
-	"github.com/hipshift/hipshift/transform/internal/preproc"
 	"github.com/hipshift/hipshift/transform/internal/project"
 	"github.com/hipshift/hipshift/transform/internal/source"
 	"github.com/hipshift/hipshift/transform/internal/syntax"
@@ -52,65 +50,12 @@ type Pass struct {
 	openers  []int
 }
 
-// Candidate is a finding that holds if a build reads its place.
-type Candidate struct {
-	source.Finding
-	Branch  preproc.Branch
-	Configs build.Set // those in which it is a fault
-	Macro   string    // the macro whose body it is in; a build must also expand that
-	// Holds, if set, returns the configurations in which the rest of a unit leaves it a fault.
-	Holds func(*build.Unit) build.Set
-	// Explains is the library whose names in this file fail only for this finding's sake.
-	Explains string
-}
-
 // Porting reports whether hipshift itself converts the file. Its author has then
 // not dealt with ROCm yet, so changes of meaning are worth a warning too.
 func (p *Pass) Porting() bool { return p.Converter == rules.Hipshift }
 
-// Report adds a candidate that is a fault in every ROCm configuration, for the caller to narrow.
-func (p *Pass) Report(rule *source.Rule, at token.Range, message, help string) *Candidate {
-	c := &Candidate{
-		Finding: p.Source.Finding(rule, p.SpanOf(at), message, help),
-		Branch:  p.Node.BranchAt(p.File.File, at.First),
-		Configs: p.Matrix.ROCm,
-	}
-	if p.InDirective(at.First) {
-		if step := p.Node.Steps[p.DirectivesBefore(at.First)]; step.Op == preproc.Define {
-			c.Macro = step.Operand
-		}
-	}
-	p.Candidates = append(p.Candidates, c)
-	return c
-}
-
 // At returns the range of one token.
 func At(i int) token.Range { return token.Range{First: i, Last: i} }
-
-// UnlessDeclared excuses c where the unit declares one of the names itself.
-func (c *Candidate) UnlessDeclared(names ...string) *Candidate {
-	for i := range names {
-		names[i] = strings.Clone(names[i])
-	}
-	return c.OnlyIf(func(unit *build.Unit) build.Set {
-		in := unit.Model.Matrix.ROCm
-		for _, name := range names {
-			in = in.Minus(unit.Declares(name))
-		}
-		return in
-	})
-}
-
-// OnlyIf adds a test of the unit. It outlives the pass, so it must not refer to it,
-// and clones the words that it keeps: they are slices of the file's text.
-func (c *Candidate) OnlyIf(holds func(*build.Unit) build.Set) *Candidate {
-	if earlier := c.Holds; earlier != nil {
-		c.Holds = func(unit *build.Unit) build.Set { return earlier(unit).And(holds(unit)) }
-	} else {
-		c.Holds = holds
-	}
-	return c
-}
 
 // After returns what the converter leaves in place of token i, and whether it touched it.
 // A token inside a longer replacement is left empty.
@@ -136,19 +81,4 @@ func (p *Pass) Untouched(i int) bool {
 func (p *Pass) InCode(i int) bool {
 	directive, inside := p.DirectiveOf(i)
 	return !inside || directive.Name == "define"
-}
-
-// reads returns a test for the configurations in which a unit reads token i too.
-func (p *Pass) reads(i int) func(*build.Unit) build.Set {
-	file, branch, porting := p.Node, p.Node.BranchAt(p.File.File, i), p.Porting()
-	return func(unit *build.Unit) (in build.Set) {
-		for _, visit := range unit.Visits {
-			if visit.File == file && porting {
-				in = in.Or(visit.Branches[branch].Possible)
-			} else if visit.File == file {
-				in = in.Or(visit.Branches[branch].Sure)
-			}
-		}
-		return in
-	}
 }

@@ -5,7 +5,10 @@ import (
 	"strings"
 
 	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/build"
+	"github.com/hipshift/hipshift/transform/internal/preproc"
 	"github.com/hipshift/hipshift/transform/internal/source"
+	"github.com/hipshift/hipshift/transform/internal/syntax"
 	"github.com/hipshift/hipshift/transform/internal/token"
 )
 
@@ -39,14 +42,49 @@ func (p *Pass) IsToolkitPrefix(i int) bool {
 	return rules.IsPrefix(word)
 }
 
+// barePrefixes are what projects hand to a macro that pastes, as in CAT(cuda, Free).
+var barePrefixes = []string{"cuda", "cu", "cublas", "cudnn", "cufft", "curand", "cusolver", "cusolverDn", "cusparse", "nvrtc"}
+
+const pastedHelp = "write the names out, or define the macro for ROCm too; not every HIP name differs only in its prefix"
+
+func hasPaste(f *syntax.File, _ *build.Summary) bool { return f.Has("##") || f.Has(barePrefixes...) }
+
 func checkPastedNames(p *Pass) {
+	for i := range p.Uses(barePrefixes...) {
+		if p.Porting() && p.Shared(i) && p.Is(i-1, "(") && p.Is(i+1, ",") && p.Is(i+3, ")") && p.InCode(i) && p.completesName(i) && p.pastes(p.Text(i-2), 0) {
+			p.Report(PastedName, token.Range{First: i, Last: i + 2}, "names that "+p.Text(i-2)+" pastes onto "+p.Text(i)+" are not converted", pastedHelp)
+		}
+	}
 	for paste := range p.Uses("##") {
 		if i := paste - 1; p.Porting() && p.Untouched(i) && p.Shared(i) && p.IsToolkitPrefix(i) {
 			c := p.Report(PastedName, token.Range{First: i, Last: paste + 1}, "names that are pasted onto "+p.Text(i)+" are not converted",
-				"write the names out, or define the macro for ROCm too; not every HIP name differs only in its prefix")
+				pastedHelp)
 			if p.Is(i, "CUDA_", "CU_", "CU", "CUDA", "cu") {
 				c.Severity = source.Warning // projects start their own names so too
 			}
 		}
 	}
+}
+
+// completesName reports whether the argument after the prefix at i makes a CUDA name of it, or is a parameter that may.
+func (p *Pass) completesName(i int) bool {
+	if define, inside := p.DirectiveOf(i); inside {
+		// `cuda` is also the name of a back end, but then as one of several arguments in a longer body.
+		if body, parameters := p.MacroBody(define); p.Find(parameters, p.Text(i+2)) >= 0 {
+			return body.Len() == len("C(p,n)") && p.Find(parameters, p.Text(i)) < 0
+		}
+	}
+	name, known := p.Rules.Name(p.Text(i) + p.Text(i+2))
+	return known && name.HIP != p.Text(i)+p.Text(i+2)
+}
+
+// pastes reports whether a macro only joins its two arguments, itself or through others.
+func (p *Pass) pastes(macro string, depth int) bool {
+	const deepest, mostDefinitions = 3, 8
+	definitions := p.Graph.Definitions(macro)
+	return depth <= deepest && slices.ContainsFunc(definitions[:min(len(definitions), mostDefinitions)], func(m *preproc.Macro) bool {
+		body, names := m.Body(), m.Parameters()
+		return len(names) == 2 && len(body) > 0 && (slices.Equal(body, []string{names[0], "##", names[1]}) ||
+			slices.Equal(body[1:], []string{"(", names[0], ",", names[1], ")"}) && p.pastes(body[0], depth+1))
+	})
 }

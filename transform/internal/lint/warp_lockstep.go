@@ -14,7 +14,7 @@ var WarpLockstep = &source.Rule{
 	Why: `All lanes of a wavefront run in lockstep, and with 64 lanes that is two CUDA warps. Keeping a warp at 32 lanes
 preserves shuffles and votes, but not this:
 
-- A thread that spins on a lock never lets the holder run, if that is in the same wavefront.
+- A thread that spins on a lock, for its turn or on a flag in shared memory never lets the other run, if that is in the same wavefront.
 - HIP's coalesced_threads() spans the whole wavefront.
 - Some hipCUB algorithms need a block that is a multiple of the hardware's width.
 
@@ -39,6 +39,12 @@ func checkLockstep(p *Pass) {
 		if p.Shared(i) && p.spinsOn(i) {
 			p.Report(WarpLockstep, At(i), "this spin lock hangs if its holder is in the same wavefront, which is two warps on a 64-lane GPU",
 				"do the locked work inside the loop, in the branch that got the lock")
+		}
+	}
+	for loop := range p.Uses("while") {
+		if p.onlyWaits(loop) && p.Shared(loop) && p.SpaceOf(loop) == syntax.Device && p.waitsForNeighbour(loop) {
+			p.Report(WarpLockstep, At(loop), "this wait hangs if the thread that ends it is in the same wavefront, which is two warps on a 64-lane GPU",
+				"wait with __syncthreads(), or do the work inside the loop, in the branch that finds the wait over")
 		}
 	}
 	for i := range p.Uses("coalesced_threads") {
@@ -67,16 +73,55 @@ func (p *Pass) spinsOn(i int) bool {
 	stored := call.Arguments[len(call.Arguments)-1]
 	constant := p.Kind(stored.Last) == token.Number && stored.Len() <= len("-1") || stored.Len() == 1 && (p.Is(stored.First, "true") || syntax.IsMacroCase(p.Text(stored.First)))
 	for open := p.Outer(i); open >= 0 && open != p.Function(i); open = p.Outer(open) {
-		end := p.Partner(open)
 		switch {
 		case p.Is(open, "(") && p.Is(open-1, "while"):
-			empty := p.Is(end+1, ";") && !p.Is(open-2, "}") || p.Is(end+1, "{") && p.Is(end+2, "}")
-			return constant || empty && p.Is(i, "atomicCAS") && p.Is(call.Arguments[1].First, "0")
+			return constant || p.onlyWaits(open-1) && p.Is(i, "atomicCAS") && p.Is(call.Arguments[1].First, "0")
 		case p.Is(open, "{") && (p.Is(open-1, "do") || p.Is(p.Partner(open-1)-1, "while")):
 			// The safe form does its work, and unlocks, inside the loop.
 			const longestWait = 20
 			return constant && p.Is(i, "atomicCAS") && p.Inside(open).Len()-(call.Close-i) <= longestWait &&
 				p.Find(p.Inside(open), "atomicExch", "++", "+=") < 0
+		}
+	}
+	return false
+}
+
+// onlyWaits reports whether the while at loop has no body, or one that only sleeps or fences.
+func (p *Pass) onlyWaits(loop int) bool {
+	body := p.Partner(loop+1) + 1
+	if !p.Is(loop+1, "(") || body == 0 || p.Is(loop-1, "}") && p.Is(p.Partner(loop-1)-1, "do") {
+		return false
+	}
+	braced := p.Is(body, "{")
+	if braced {
+		body++
+	}
+	if p.Is(body, "__nanosleep", "__threadfence", "__threadfence_block") {
+		body = p.Partner(body+1) + 1
+	}
+	return p.Is(body, ";") && (!braced || p.Is(body+1, "}")) || braced && p.Is(body, "}")
+}
+
+// waitsForNeighbour reports whether a loop's condition reads shared memory, or waits for a ticket that each thread drew.
+func (p *Pass) waitsForNeighbour(loop int) bool {
+	const longest = 40
+	condition := p.Inside(loop + 1)
+	if condition.Len() > longest || p.Find(condition, "++", "--", "+=", "-=", "=", "atomicCAS", "atomicExch", "atomicOr") >= 0 {
+		return false // it makes progress itself, or is a lock
+	}
+	for i := condition.First; i <= condition.Last; i++ {
+		d, ok := p.DeclarationOf(i)
+		if !ok || p.Kind(i) != token.Identifier || p.IsMember(i) {
+			continue
+		}
+		statement, _ := p.Statement(d.Local.First)
+		if d.Type.Len() > 0 && p.Find(token.Range{First: statement.First, Last: d.Local.First}, "__shared__") >= 0 && !p.Is(p.Outer(d.Local.First), "(") {
+			return true
+		}
+		// One thread of a block that waits for other blocks is safe.
+		if d.Value.Len() > 0 && p.Is(d.Value.First, "atomicAdd", "atomicInc") && p.Outer(loop) == p.Function(loop) && p.Is(loop-1, ";", "{") &&
+			p.Find(token.Range{First: p.Function(loop), Last: loop}, "return") < 0 && p.Find(p.Block(p.Function(loop)).Head, "__global__") >= 0 {
+			return true
 		}
 	}
 	return false

@@ -72,10 +72,13 @@ func (f *File) Declaration(i int) (Declaration, bool) {
 
 // mayDeclare rules out, by its neighbours, what cannot be a declared name. Few uses pass.
 func (f *File) mayDeclare(i int) bool {
-	if !f.Is(i+1, "(", "=", ";", ",", ")", "[", "{", ":", "}", ">") && f.Kind(i+1) != token.DirectiveEnd {
+	outer := f.Outer(i)
+	if f.Is(outer, "[") && (f.Is(outer-1, "auto") || f.Is(outer-1, "&", "&&") && f.Is(outer-2, "auto", "const")) {
+		return true // a structured binding
+	}
+	if !f.Is(i+1, "(", "=", ";", ",", ")", "[", "{", ":", "}", ">", "__attribute__") && f.Kind(i+1) != token.DirectiveEnd {
 		return false
 	}
-	outer := f.Outer(i)
 	switch before := f.Text(i - 1); before {
 	case "*", "&", "&&", ">", ">>":
 		return !f.Is(i-2, "(", ",") || f.Is(i-2, ",") && f.holdsStatements(outer) || f.Is(i+1, ")") && f.Is(i+2, "(")

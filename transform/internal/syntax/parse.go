@@ -172,6 +172,10 @@ func (f *File) foreignUntil(i int, within token.Range) int {
 		return i
 	case "__launch_bounds__", "__align__", "__attribute__", "__declspec", "__cluster_dims__", "_Pragma":
 		return max(i, f.Partner(i+1))
+	case "[":
+		if f.Is(i+1, "[") && f.Partner(i+1)+1 == f.Partner(i) { // an attribute, which the grammar takes in few places
+			return f.Partner(i)
+		}
 	case "##":
 		return i + 1
 	case "#":
