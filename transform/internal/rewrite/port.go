@@ -46,35 +46,48 @@ func NewPort(model *build.Model, roots []build.Root, extra []*build.File, settin
 	port := &Port{Settings: settings, model: model, cutShort: map[*build.File]bool{}, coverage: make([][]build.Activity, len(graph.Files))}
 	groups := newGroupUsers(graph)
 	var mutex sync.Mutex
-	walk := func(batch []build.Root) {
-		port.Roots = append(port.Roots, batch...)
-		parallel.Each(len(batch), func(n int) {
-			configs := model.Matrix.ROCm
-			if batch[n].File.Language != project.HIPSource {
-				configs = configs.Or(model.Matrix.NVIDIA)
-			}
-			model.Walk(batch[n], configs, func(unit *build.Unit) {
-				mutex.Lock()
-				defer mutex.Unlock()
-				port.cover(unit)
-				groups.join(unit)
-			})
+	walk := func(root build.Root, configs build.Set) {
+		model.Walk(root, configs, func(unit *build.Unit) {
+			mutex.Lock()
+			defer mutex.Unlock()
+			port.cover(unit)
+			groups.join(unit)
 		})
 	}
-	walk(roots)
+	addRoots := func(batch ...build.Root) {
+		port.Roots = append(port.Roots, batch...)
+		parallel.Each(len(batch), func(n int) {
+			if batch[n].File.Language == project.HIPSource {
+				walk(batch[n], model.Matrix.ROCm)
+			} else {
+				walk(batch[n], model.Matrix.ROCm.Or(model.Matrix.NVIDIA))
+			}
+		})
+	}
+	addRoots(roots...)
 	var tops []build.Root
 	for _, file := range extra {
-		if port.coverage[file.ID] == nil && len(file.Includers) == 0 {
+		if !port.Reads(file) && len(file.Includers) == 0 {
 			tops = append(tops, build.Root{File: file})
 		}
 	}
-	walk(tops)
+	addRoots(tops...)
+	for _, file := range port.unreadNVIDIAHeaders() {
+		walk(build.Root{File: file}, model.Matrix.NVIDIA)
+	}
 	for _, file := range extra {
-		if port.coverage[file.ID] == nil {
-			walk([]build.Root{{File: file}})
+		if !port.Reads(file) {
+			addRoots(build.Root{File: file})
 		}
 	}
 	port.ownGroups = groups.needOwn()
+	port.spreadTraits()
+	port.indexDeclarations()
+	return port
+}
+
+func (port *Port) spreadTraits() {
+	graph := port.model.Graph
 	including := func(trait build.Trait) []bool {
 		return graph.Spread(graph.Where(func(file *build.File) bool { return file.Traits&trait != 0 }), build.Up)
 	}
@@ -85,8 +98,21 @@ func NewPort(model *build.Model, roots []build.Root, extra []*build.File, settin
 	for id := range port.underNVCC {
 		port.underNVCC[id] = port.underNVCC[id] && port.usesCUDA[id]
 	}
-	port.indexDeclarations()
-	return port
+}
+
+// unreadNVIDIAHeaders returns what no walk has read, but a branch that is kept for NVIDIA includes.
+// An earlier run may have put that branch out of NVIDIA's reach, by converting a test around it.
+func (port *Port) unreadNVIDIAHeaders() (headers []*build.File) {
+	listed := map[*build.File]bool{}
+	for _, file := range port.model.Graph.Where(port.Reads) {
+		view := sync.OnceValue(func() *view { return port.viewOf(file) })
+		for _, edge := range file.Includes {
+			if edge.To != nil && !port.Reads(edge.To) && !listed[edge.To] && file.Language != project.HIPSource && view().kept[file.Steps[edge.Step].In] {
+				headers, listed[edge.To] = append(headers, edge.To), true
+			}
+		}
+	}
+	return headers
 }
 
 func (port *Port) cover(unit *build.Unit) {
