@@ -31,20 +31,33 @@ type usage struct {
 	megabytes float64
 }
 
-// median runs a command several times, each in a fresh state that prepare makes.
-func median(b *testing.B, runs int, prepare func() *exec.Cmd) usage {
+// job makes a command, and the fresh state that it needs.
+type job func() *exec.Cmd
+
+func measure(b *testing.B, command *exec.Cmd) usage {
 	b.Helper()
-	var all []usage
-	for range runs {
-		command := prepare()
-		start := time.Now()
-		if err := command.Run(); command.ProcessState == nil || command.ProcessState.ExitCode() > 1 {
-			b.Fatalf("%s: %v", command.Path, err)
-		}
-		all = append(all, usage{time.Since(start), float64(command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024})
+	start := time.Now()
+	if err := command.Run(); command.ProcessState == nil || command.ProcessState.ExitCode() > 1 {
+		b.Fatalf("%s: %v", command.Path, err)
 	}
-	slices.SortFunc(all, func(a, b usage) int { return int(a.wall - b.wall) })
-	return all[runs/2]
+	return usage{time.Since(start), float64(command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024}
+}
+
+// medians runs some jobs in turn, so that a change in the machine's speed meets them all.
+func medians(b *testing.B, rounds int, jobs ...job) []usage {
+	b.Helper()
+	results := make([]usage, len(jobs))
+	runs := make([][]usage, len(jobs))
+	for range rounds {
+		for n, prepare := range jobs {
+			runs[n] = append(runs[n], measure(b, prepare()))
+		}
+	}
+	for n := range jobs {
+		slices.SortFunc(runs[n], func(a, b usage) int { return int(a.wall - b.wall) })
+		results[n] = runs[n][rounds/2]
+	}
+	return results
 }
 
 func commandIn(dir string, words ...string) *exec.Cmd {
@@ -91,21 +104,21 @@ func report(b *testing.B, ours usage, peers map[string]usage) {
 func BenchmarkConvertTree(b *testing.B) {
 	hipshift, perl, tree := setting(b, "HIPSHIFT"), setting(b, "HIPIFY_PERL"), b.TempDir()
 	names := copySources(b, setting(b, "TREE"), tree)
-	ours := median(b, 9, func() *exec.Cmd { return commandIn(tree, hipshift, "convert", ".", "--out", b.TempDir()) })
-	report(b, ours, map[string]usage{
-		"cp": median(b, 9, func() *exec.Cmd { return commandIn(tree, "cp", "-r", ".", b.TempDir()) }),
-		"hipify-perl": median(b, 1, func() *exec.Cmd {
-			return commandIn(tree, append([]string{"perl", perl, "-quiet-warnings", "-inplace"}, names...)...)
-		}),
-	})
+	times := medians(b, 21,
+		func() *exec.Cmd { return commandIn(tree, hipshift, "convert", ".", "--out", b.TempDir()) },
+		func() *exec.Cmd { return commandIn(tree, "cp", "-r", ".", b.TempDir()) })
+	// It goes last and once: it changes the tree, and takes most of a minute.
+	inPlace := measure(b, commandIn(tree, append([]string{"perl", perl, "-quiet-warnings", "-inplace"}, names...)...))
+	report(b, times[0], map[string]usage{"cp": times[1], "hipify-perl": inPlace})
 }
 
 func BenchmarkConvertOneFile(b *testing.B) {
 	hipshift, perl := setting(b, "HIPSHIFT"), setting(b, "HIPIFY_PERL")
-	const dir = "../../fixtures/convert/needless_copies/in"
-	report(b, median(b, 51, func() *exec.Cmd { return commandIn(dir, hipshift, "convert", "a.cu") }), map[string]usage{
-		"hipify-perl": median(b, 5, func() *exec.Cmd { return commandIn(dir, "perl", perl, "-quiet-warnings", "a.cu") }),
-	})
+	const dir = "../../fixtures/bench"
+	times := medians(b, 101,
+		func() *exec.Cmd { return commandIn(dir, hipshift, "convert", "saxpy.cu") },
+		func() *exec.Cmd { return commandIn(dir, "perl", perl, "-quiet-warnings", "saxpy.cu") })
+	report(b, times[0], map[string]usage{"hipify-perl": times[1]})
 }
 
 func BenchmarkConvertTenCopies(b *testing.B) {
@@ -113,12 +126,12 @@ func BenchmarkConvertTenCopies(b *testing.B) {
 	for n := range 10 {
 		copySources(b, setting(b, "TREE"), filepath.Join(tree, strconv.Itoa(n)))
 	}
-	convert := func(dir string) usage {
-		return median(b, 5, func() *exec.Cmd { return commandIn(dir, hipshift, "convert", ".", "--out", b.TempDir()) })
+	convert := func(dir string) job {
+		return func() *exec.Cmd { return commandIn(dir, hipshift, "convert", ".", "--out", b.TempDir()) }
 	}
-	ten := convert(tree)
-	report(b, ten, nil)
-	b.ReportMetric(ten.wall.Seconds()/convert(filepath.Join(tree, "0")).wall.Seconds(), "times-one-copy")
+	times := medians(b, 5, convert(tree), convert(filepath.Join(tree, "0")))
+	report(b, times[0], nil)
+	b.ReportMetric(times[0].wall.Seconds()/times[1].wall.Seconds(), "times-one-copy")
 }
 
 // PROJECT has a hipshift.toml, and CHANGED is one of its files.
@@ -129,16 +142,18 @@ func BenchmarkCheck(b *testing.B) {
 		mustRun(b, setting(b, "PROJECT"), "cp", "-r", ".", dir)
 		return dir
 	}
-	peers := map[string]usage{"hipify_torch": median(b, 3, func() *exec.Cmd {
+	peers := map[string]usage{"hipify_torch": medians(b, 3, func() *exec.Cmd {
 		dir := fresh()
 		return commandIn(dir, "python3", torch, "--v2", "--project-directory", filepath.Join(dir, os.Getenv("HIPIFIED")))
-	})}
+	})[0]}
 	dir := fresh()
 	mustRun(b, dir, "sh", "-c", `git init -q && git add . && git -c user.name=b -c user.email=b@example.com commit -qm . --allow-empty &&
 		echo '#include <mma.h>' >>"$0" && git add .`, changed)
-	for _, run := range [][]string{{"all"}, {"one file", changed}, {"one file since HEAD", changed, "--since", "HEAD"}} {
-		b.Run(run[0], func(b *testing.B) {
-			report(b, median(b, 9, func() *exec.Cmd { return commandIn(dir, append([]string{hipshift, "check"}, run[1:]...)...) }), peers)
-		})
+	check := func(arguments ...string) job {
+		return func() *exec.Cmd { return commandIn(dir, append([]string{hipshift, "check"}, arguments...)...) }
+	}
+	times := medians(b, 21, check(), check(changed), check(changed, "--since", "HEAD"))
+	for n, name := range []string{"all", "one file", "one file since HEAD"} {
+		b.Run(name, func(b *testing.B) { report(b, times[n], peers) })
 	}
 }
