@@ -7,12 +7,11 @@ import (
 	"io/fs"
 	"os"
 
+	"github.com/hipshift/hipshift/cmd/hipshift/internal/format"
 	"github.com/hipshift/hipshift/cmd/hipshift/internal/output"
 	"github.com/hipshift/hipshift/rules"
 	"github.com/hipshift/hipshift/transform/hipify"
 )
-
-const backupSuffix = ".prehip"
 
 // replace is -inplace. hipify-perl converts FILE.prehip where there is one, and so loses later
 // edits to FILE. Here the input is always FILE, and no backup is ever overwritten.
@@ -21,10 +20,10 @@ func (r *perlRun) replace(set *rules.Set, file string, original, converted []byt
 	if err != nil {
 		return err
 	}
-	first, err := os.Stat(file + backupSuffix)
+	first, err := os.Stat(file + output.BackupSuffix)
 	backedUp := err == nil
 	if backedUp && first.ModTime().After(info.ModTime()) && !r.convertsTo(set, file, converted) {
-		fmt.Fprintf(r.stderr, "  %s:1: warning: %s%s is newer, but only %[1]s is converted; make your edits there\n", file, file, backupSuffix)
+		fmt.Fprintf(r.stderr, "  %s:1: warning: %[1]s%s is newer, but only %[1]s is converted; make your edits there\n", format.Escape(file), output.BackupSuffix)
 	}
 	// Builds delete the backups by name, so even an unchanged file gets its first.
 	if backedUp && bytes.Equal(original, converted) {
@@ -39,7 +38,7 @@ func (r *perlRun) replace(set *rules.Set, file string, original, converted []byt
 
 // convertsTo reports whether a file's first backup gives this result.
 func (r *perlRun) convertsTo(set *rules.Set, file string, converted []byte) bool {
-	content, err := os.ReadFile(file + backupSuffix)
+	content, err := os.ReadFile(file + output.BackupSuffix)
 	if err != nil {
 		return false
 	}
@@ -49,7 +48,7 @@ func (r *perlRun) convertsTo(set *rules.Set, file string, converted []byte) bool
 
 // backUp keeps content as FILE.prehip, FILE.2.prehip and so on, unless one of them has it.
 func backUp(file string, content []byte, mode fs.FileMode) error {
-	backup := file + backupSuffix
+	backup := file + output.BackupSuffix
 	for n := 2; ; n++ {
 		kept, err := os.ReadFile(backup)
 		if errors.Is(err, fs.ErrNotExist) {
@@ -59,6 +58,6 @@ func backUp(file string, content []byte, mode fs.FileMode) error {
 		if err != nil || bytes.Equal(kept, content) {
 			return err
 		}
-		backup = fmt.Sprintf("%s.%d%s", file, n, backupSuffix)
+		backup = fmt.Sprintf("%s.%d%s", file, n, output.BackupSuffix)
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hipshift/hipshift/cmd/hipshift/internal/format"
 	"github.com/hipshift/hipshift/cmd/hipshift/internal/output"
 	"github.com/hipshift/hipshift/rules"
 	"github.com/hipshift/hipshift/transform"
@@ -105,7 +106,7 @@ func (r *perlRun) convertAll(files []string) error {
 			return err
 		}
 		if total.add(counted); r.printStats && len(counted.renames)+counted.warnings > 0 {
-			counted.print(r.stderr, file)
+			counted.print(r.stderr, format.Escape(file))
 		}
 	}
 	if r.printStats && len(files) > 1 {
@@ -118,13 +119,13 @@ func (r *perlRun) convertAll(files []string) error {
 // excludes reports whether a file is to be skipped, and says so.
 func (r *perlRun) excludes(file string) bool {
 	if slices.ContainsFunc(r.excludeFiles, sameFileAs(file)) {
-		fmt.Fprintf(r.stderr, "Skipping the excluded file: %s\n", file)
+		fmt.Fprintf(r.stderr, "Skipping the excluded file: %s\n", format.Escape(file))
 		return true
 	}
 	dir, err := filepath.Abs(file)
 	for err == nil && len(r.excludeDirs) > 0 && dir != filepath.Dir(dir) {
 		if dir = filepath.Dir(dir); slices.ContainsFunc(r.excludeDirs, sameFileAs(dir)) {
-			fmt.Fprintf(r.stderr, "Skipping the file: %s in the excluded directory: %s\n", file, dir)
+			fmt.Fprintf(r.stderr, "Skipping the file: %s in the excluded directory: %s\n", format.Escape(file), format.Escape(dir))
 			return true
 		}
 	}
@@ -152,7 +153,7 @@ func (r *perlRun) convert(set *rules.Set, file string) (statistics, error) {
 	for _, finding := range result.Findings {
 		if !r.quiet && !slices.Contains(r.whitelist, subject(finding)) {
 			counted.warnings++
-			fmt.Fprintf(r.stderr, "  %s:%d: warning: %s [%s]\n", file, finding.Line, finding.Message, finding.Rule)
+			fmt.Fprintf(r.stderr, "  %s:%d: warning: %s [%s]\n", format.Escape(file), finding.Line, format.Escape(finding.Message), finding.Rule)
 		}
 	}
 	switch {

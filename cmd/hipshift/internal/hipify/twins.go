@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/hipshift/hipshift/cmd/hipshift/internal/format"
 	"github.com/hipshift/hipshift/cmd/hipshift/internal/output"
 	"github.com/hipshift/hipshift/transform/hipify"
 )
@@ -50,7 +51,7 @@ func writeTwins(files []hipify.TorchFile, dump string, log io.Writer) error {
 	var lines bytes.Buffer
 	for _, file := range files {
 		if entry := mapping[file.Path]; entry.Path != nil {
-			fmt.Fprintln(&lines, file.Path, "->", *entry.Path, entry.Status)
+			fmt.Fprintln(&lines, format.Escape(file.Path), "->", format.Escape(*entry.Path), entry.Status)
 		}
 	}
 	content, err := json.MarshalIndent(mapping, "", " ")
