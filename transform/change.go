@@ -2,6 +2,7 @@ package transform
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/hipshift/hipshift/transform/internal/project"
 	"github.com/hipshift/hipshift/transform/internal/source"
@@ -70,4 +71,34 @@ func (c *Change) original() (string, error) {
 		err = fmt.Errorf("%s: %w", c.Path, source.ErrChanged)
 	}
 	return text, err
+}
+
+// fixes returns a change for each file that has safe fixes. The findings are sorted.
+func (w *workspace) fixes(findings []source.Finding) (changes []*Change) {
+	for _, finding := range findings {
+		if len(finding.Fix) == 0 {
+			continue
+		}
+		if len(changes) == 0 || changes[len(changes)-1].input != finding.Path {
+			change := w.newChange(w.tree, finding.Path, finding.Path)
+			change.Source, change.checksum = true, finding.Checksum
+			changes = append(changes, change)
+		}
+		last := changes[len(changes)-1]
+		last.edits = append(last.edits, finding.Fix...)
+	}
+	for _, change := range changes {
+		source.SortEdits(change.edits)
+		change.edits = slices.Compact(change.edits)
+	}
+	return changes
+}
+
+// newChange returns a change of a file, as yet without edits.
+func (w *workspace) newChange(tree *project.Tree, input, target string) *Change {
+	change := &Change{NewPath: w.display(target), tree: tree, input: input, newName: project.Relative(w.top, target)}
+	if input != "" {
+		change.Path, change.oldName = w.display(input), project.Relative(w.top, input)
+	}
+	return change
 }

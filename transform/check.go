@@ -179,24 +179,3 @@ func (c *checker) deletedFinder(deleted []string) func(from string, include proj
 		return ""
 	}
 }
-
-// fixes returns a change for each file that has safe fixes. The findings are sorted.
-func (w *workspace) fixes(findings []source.Finding) (changes []*Change) {
-	for _, finding := range findings {
-		if len(finding.Fix) == 0 {
-			continue
-		}
-		if len(changes) == 0 || changes[len(changes)-1].input != finding.Path {
-			change := w.newChange(w.tree, finding.Path, finding.Path)
-			change.Source, change.checksum = true, finding.Checksum
-			changes = append(changes, change)
-		}
-		last := changes[len(changes)-1]
-		last.edits = append(last.edits, finding.Fix...)
-	}
-	for _, change := range changes {
-		source.SortEdits(change.edits)
-		change.edits = slices.Compact(change.edits)
-	}
-	return changes
-}

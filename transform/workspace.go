@@ -102,12 +102,3 @@ func asRoots(files []*build.File) []build.Root {
 	}
 	return roots
 }
-
-// newChange returns a change of a file, as yet without edits.
-func (w *workspace) newChange(tree *project.Tree, input, target string) *Change {
-	change := &Change{NewPath: w.display(target), tree: tree, input: input, newName: project.Relative(w.top, target)}
-	if input != "" {
-		change.Path, change.oldName = w.display(input), project.Relative(w.top, input)
-	}
-	return change
-}

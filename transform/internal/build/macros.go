@@ -113,7 +113,8 @@ func (t *macroTable) put(name string, now definition) {
 			after = append(after, old)
 		}
 	}
-	state.current, state.walk = append(after, now), t.walk
+	after = append(after, now)
+	state.current, state.walk = after, t.walk
 	t.changes++
 }
 

@@ -10,6 +10,9 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"github.com/hipshift/hipshift/transform/internal/source"
 )
 
@@ -42,8 +45,11 @@ func (t *Table) AddCustomMap(name string, content []byte) error {
 
 // DecodeJSON reads one of hipify's JSON files, with errors that give the name and the line.
 func DecodeJSON[T any](name string, content []byte, into *T) error {
-	content = bytes.TrimPrefix(content, []byte(source.ByteOrderMark))
-	err := json.Unmarshal(content, into)
+	content, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), content)
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	err = json.Unmarshal(content, into)
 	var malformed *json.SyntaxError
 	var mistyped *json.UnmarshalTypeError
 	var offset int64

@@ -72,7 +72,7 @@ func (p *Pass) mayCountLanes(i int) bool {
 	case number == "16":
 		return shuffle && p.Is(i+1, ")") && callee != "__shfl_sync" && p.Kind(i-2) != token.Number
 	default:
-		return isFullMask(number) && p.Is(i-1, "==", "!=")
+		return IsFullMask(number) && p.Is(i-1, "==", "!=")
 	}
 }
 

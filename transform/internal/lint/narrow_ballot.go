@@ -42,7 +42,7 @@ func (p *Pass) followBallot(ballot, variable int) {
 		if p.Is(at+1, "=", ">>=") {
 			return
 		}
-		if p.Is(at-1, "(") && p.Is(at-2, narrowBitFunctions...) && p.Is(at+1, ")", "&") && !isFullMask(p.Text(at+2)) {
+		if p.Is(at-1, "(") && p.Is(at-2, narrowBitFunctions...) && p.Is(at+1, ")", "&") && !IsFullMask(p.Text(at+2)) {
 			p.reportBitFunction(at-2, ballot)
 		}
 	}

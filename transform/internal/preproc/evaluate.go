@@ -1,7 +1,6 @@
 package preproc
 
 import (
-	"cmp"
 	"math"
 	"strconv"
 	"strings"
@@ -57,29 +56,6 @@ func evaluate(words []string, env Env) (number, error) {
 		return value, nil
 	}
 	return number{}, nil
-}
-
-// number is an intmax_t or uintmax_t. Its zero value is unknown.
-type number struct {
-	bits            int64
-	unsigned, known bool
-}
-
-func boolean(b bool) number {
-	if b {
-		return number{bits: 1, known: true}
-	}
-	return number{known: true}
-}
-
-func (n number) truth() Truth {
-	switch {
-	case !n.known:
-		return Unknown
-	case n.bits != 0:
-		return True
-	}
-	return False
 }
 
 type parser struct {
@@ -182,76 +158,4 @@ func (p *parser) literal(word string) number {
 	bits, err := strconv.ParseUint(strings.ReplaceAll(digits, "'", ""), 0, 64)
 	p.malformed = p.malformed || err != nil
 	return number{int64(bits), bits > math.MaxInt64 || strings.ContainsAny(word[len(digits):], "uU"), err == nil}
-}
-
-func apply(operator string, a, b number) number {
-	// One side may settle a logical operator, whatever the other is.
-	if settles, logical := logicalOperator(operator); logical {
-		switch {
-		case a.truth() == settles || b.truth() == settles:
-			return boolean(settles == True)
-		case a.known && b.known:
-			return boolean(settles != True)
-		}
-		return number{}
-	}
-	result := number{unsigned: a.unsigned || b.unsigned, known: a.known && b.known}
-	order := cmp.Compare(a.bits, b.bits)
-	if result.unsigned {
-		order = cmp.Compare(uint64(a.bits), uint64(b.bits))
-	}
-	switch operator {
-	case "==", "!=", "<", ">", "<=", ">=":
-		holds := strings.Contains(operator, [...]string{"<", "=", ">"}[order+1])
-		if operator == "!=" {
-			holds = order != 0
-		}
-		return number{bits: boolean(holds).bits, known: result.known}
-	case "<<", ">>":
-		result.unsigned, result.known = a.unsigned, result.known && uint64(b.bits) < 64
-	case "/", "%":
-		result.known = result.known && b.bits != 0
-	}
-	switch {
-	case !result.known:
-	case result.unsigned:
-		result.bits = int64(arithmetic(operator, uint64(a.bits), uint64(b.bits)))
-	default:
-		result.bits = arithmetic(operator, a.bits, b.bits)
-	}
-	return result
-}
-
-func logicalOperator(operator string) (settledBy Truth, ok bool) {
-	switch operator {
-	case "||", "or":
-		return True, true
-	case "&&", "and":
-		return False, true
-	}
-	return Unknown, false
-}
-
-func arithmetic[T int64 | uint64](operator string, a, b T) T {
-	switch operator {
-	case "|":
-		return a | b
-	case "^":
-		return a ^ b
-	case "&":
-		return a & b
-	case "<<":
-		return a << b
-	case ">>":
-		return a >> b
-	case "+":
-		return a + b
-	case "-":
-		return a - b
-	case "*":
-		return a * b
-	case "/":
-		return a / b
-	}
-	return a % b
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -70,18 +69,6 @@ func (g Globs) Match(relative string) bool {
 		return doublestar.MatchUnvalidated(pattern, relative) ||
 			!strings.HasSuffix(pattern, "**") && doublestar.MatchUnvalidated(pattern+"/**", relative)
 	})
-}
-
-// findAbove walks up from dir, and returns the first folder that has an entry of a name, or "".
-func findAbove(dir, name string) string {
-	for ; ; dir = path.Dir(dir) {
-		if _, err := os.Lstat(path.Join(dir, name)); err == nil {
-			return dir
-		}
-		if dir == path.Dir(dir) {
-			return ""
-		}
-	}
 }
 
 // LoadConfig reads the configuration at the root of a tree, if it has one, and its rule files.

@@ -115,3 +115,15 @@ func FindRoot(dir string, paths []string) string {
 	}
 	return common
 }
+
+// findAbove walks up from dir, and returns the first folder that has an entry of a name, or "".
+func findAbove(dir, name string) string {
+	for ; ; dir = path.Dir(dir) {
+		if _, err := os.Lstat(path.Join(dir, name)); err == nil {
+			return dir
+		}
+		if dir == path.Dir(dir) {
+			return ""
+		}
+	}
+}

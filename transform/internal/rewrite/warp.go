@@ -2,7 +2,6 @@ package rewrite
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/hipshift/hipshift/transform/internal/lint"
 	"github.com/hipshift/hipshift/transform/internal/preproc"
@@ -111,8 +110,7 @@ func (e *editor) fixWarpSizeQueries() {
 // widenFullMasks spells "every lane" so that it holds for any width.
 func (e *editor) widenFullMasks() {
 	for i := range e.Uses(lint.MaskedIntrinsics...) {
-		literal := strings.ToLower(strings.TrimRight(e.Text(i+2), "uU"))
-		if e.mine(i) && e.Shared(i) && e.Is(i+1, "(") && e.Is(i+3, ",", ")") && slices.Contains([]string{"0xffffffff", "4294967295"}, literal) {
+		if e.mine(i) && e.Shared(i) && e.Is(i+1, "(") && e.Is(i+3, ",", ")") && lint.IsFullMask(e.Text(i+2)) {
 			e.replace(lint.At(i+2), e.helper(i, "hipshift::full_mask"))
 		}
 	}

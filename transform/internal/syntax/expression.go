@@ -112,3 +112,16 @@ func (f *File) describe(to *Destination, s snippet, receiver *sitter.Node, i int
 		}
 	}
 }
+
+// Operand returns the postfix expression that ends with token i: a.b[0].c, or ns::k<T>.
+func (f *File) Operand(i int) (operand token.Range, ok bool) {
+	f.parseAround(i, func(s snippet, node *sitter.Node) {
+		for ; node != nil && node.StartByte() >= s.offsets[0] && s.tokensOf(node).Last == i && !node.HasError(); node = node.Parent() {
+			switch node.Type() {
+			case "identifier", "field_expression", "qualified_identifier", "template_function", "subscript_expression", "parenthesized_expression", "call_expression":
+				operand, ok = s.tokensOf(node), true
+			}
+		}
+	})
+	return operand, ok && !f.IsMember(operand.First)
+}
