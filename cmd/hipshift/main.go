@@ -3,7 +3,6 @@ package main
 
 import (
 	"os"
-	"runtime/debug"
 
 	"github.com/hipshift/hipshift/cmd/hipshift/internal/cli"
 )
@@ -12,9 +11,7 @@ import (
 var version string
 
 func main() {
-	// A run is short, and most of its garbage is files that were read. The limit keeps a large tree's memory in bounds.
-	debug.SetGCPercent(150)
-	debug.SetMemoryLimit(160 << 20)
+	paceCollector()
 	app := cli.App{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Version: version}
 	os.Exit(int(app.Run(os.Args)))
 }

@@ -1,8 +1,10 @@
 package build
 
 import (
+	"cmp"
 	"errors"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 
@@ -38,7 +40,7 @@ type Summary struct {
 	// Converted has the conditions that the converter changes, by step.
 	Converted map[int][]string
 
-	defines    func() map[string][]int
+	defines    func() []int32 // steps, sorted by the macro's name
 	globals    func() map[string][]*Declared
 	rocmGroups func() map[int32]bool
 }
@@ -106,14 +108,21 @@ func (l Loader) summarize(path string) *Summary {
 	return s
 }
 
-func (s *Summary) indexDefines() map[string][]int {
-	index := map[string][]int{}
-	for n, step := range s.Steps {
-		if step.Op == preproc.Define {
-			index[step.Operand] = append(index[step.Operand], n)
+func (s *Summary) indexDefines() (steps []int32) {
+	for n := range s.Steps {
+		if s.Steps[n].Op == preproc.Define {
+			steps = append(steps, int32(n))
 		}
 	}
-	return index
+	slices.SortFunc(steps, func(a, b int32) int { return cmp.Or(strings.Compare(s.Steps[a].Operand, s.Steps[b].Operand), int(a-b)) })
+	return steps
+}
+
+// definesOf returns the steps that define a macro, in order.
+func (s *Summary) definesOf(macro string) []int32 {
+	steps := s.defines()
+	steps = steps[sort.Search(len(steps), func(n int) bool { return s.Steps[steps[n]].Operand >= macro }):]
+	return steps[:sort.Search(len(steps), func(n int) bool { return s.Steps[steps[n]].Operand > macro })]
 }
 
 func (s *Summary) indexGlobals() map[string][]*Declared {

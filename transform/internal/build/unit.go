@@ -75,7 +75,7 @@ func (u *Unit) Bindings(name string) []Binding {
 	}
 	for _, visit := range u.Visits {
 		if u.Model.Graph.macros[name] != nil {
-			for _, n := range visit.File.defines()[name] {
+			for _, n := range visit.File.definesOf(name) {
 				step := visit.File.Steps[n]
 				bindings = appendBinding(bindings, Binding{Activity: visit.Branches[step.In], Value: step.Macro.Body(), Parameters: step.Macro.Parameters(), IsMacro: true})
 			}
