@@ -6,6 +6,9 @@ import (
 	"os"
 	"strings"
 
+	"golang.org/x/text/encoding/unicode"
+	text "golang.org/x/text/transform"
+
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -65,6 +68,9 @@ func expandPathFiles(args []string) ([]string, error) {
 			continue
 		}
 		content, err := os.ReadFile(list)
+		if err == nil {
+			content, _, err = text.Bytes(unicode.BOMOverride(text.Nop), content)
+		}
 		if err != nil {
 			return nil, err
 		}
