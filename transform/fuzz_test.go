@@ -26,6 +26,8 @@ func FuzzConvertFile(f *testing.F) {
 		"__global__ void k() { atomicCAS(p, __ldcs(q), 1); }",
 		"void f(cudaError_t e) {\n#pragma unroll\n}\nvoid f(CUresult e) {\n#pragma unroll\n}\n",
 		"case cudaErrorStartupFailure:",
+		"#define A(n) using cuda##n = hip##n\nA(Stream_t);\n#define C(a, b) a##b\nn::T n::f(cudaStream_t s) { auto [cudaSuccess] = C(cuda, Free)(0); }\n",
+		"#ifdef __NVCC__\n__device__ void f() { asm(\"trap;\"); __shared__ int r; while (!r); }\n#endif\n",
 		"int n = max(a, b) * warpSize;",
 	} {
 		for _, native := range []bool{false, true} {

@@ -8,7 +8,6 @@ package syntax
 import (
 	"context"
 	"slices"
-	"strings"
 	"sync"
 
 	sitter "github.com/smacker/go-tree-sitter"
@@ -147,48 +146,6 @@ func (f *File) remember(s *snippet) {
 		f.recent.tree.Close() // the collector cannot see C memory
 	}
 	f.recent = s
-}
-
-// standIn returns what the parser gets for token i. Its recovery from errors weighs the length
-// of tokens, so names that conversion may change all look alike: a second run must parse as the first did.
-func (f *File) standIn(i int) string {
-	switch text := f.Text(i); {
-	case f.Kind(i) == token.Table:
-		return "0"
-	case f.Kind(i) == token.String:
-		return `""`
-	case f.Kind(i) == token.Identifier && (text != strings.ToLower(text) || strings.Contains(text, "cu") || strings.Contains(text, "hip") || strings.Contains(text, "nv")):
-		return "X"
-	default:
-		return text
-	}
-}
-
-// foreignUntil returns the last token of what starts at i and is not plain C++, or -1.
-func (f *File) foreignUntil(i int, within token.Range) int {
-	switch f.Text(i) {
-	case "__global__", "__device__", "__host__", "__shared__", "__constant__", "__managed__", "__forceinline__",
-		"__noinline__", "__inline__", "__restrict__", "__restrict", "__grid_constant__":
-		return i
-	case "__launch_bounds__", "__align__", "__attribute__", "__declspec", "__cluster_dims__", "_Pragma":
-		return max(i, f.Partner(i+1))
-	case "[":
-		if f.Is(i+1, "[") && f.Partner(i+1)+1 == f.Partner(i) { // an attribute, which the grammar takes in few places
-			return f.Partner(i)
-		}
-	case "##":
-		return i + 1
-	case "#":
-		if directive, ok := f.DirectiveOf(i); ok && !directive.Contains(within.First-1) {
-			return directive.Last
-		}
-		return i
-	case "<<<", "<<", "<":
-		if launch, ok := f.launchAt(i); ok {
-			return launch.Close.Last
-		}
-	}
-	return -1
 }
 
 // leaf returns the node of token i, or nil.

@@ -1,0 +1,63 @@
+package syntax
+
+import (
+	"strings"
+
+	"github.com/hipshift/hipshift/transform/internal/token"
+)
+
+// This file turns tokens into the plain C++ that the grammar knows.
+
+// standIn returns what the parser gets for token i. Its recovery from errors weighs the length
+// of tokens, so names that conversion may change all look alike: a second run must parse as the first did.
+func (f *File) standIn(i int) string {
+	switch text := f.Text(i); {
+	case f.Kind(i) == token.Table:
+		return "0"
+	case f.Kind(i) == token.String:
+		return `""`
+	case f.Kind(i) == token.Identifier && (mayBeRenamed(text) || f.Qualifier(i) == helperNamespace):
+		return "X"
+	default:
+		return text
+	}
+}
+
+// helperNamespace has the helpers that take the place of single names.
+const helperNamespace = "hipshift"
+
+func mayBeRenamed(name string) bool {
+	intrinsic := strings.HasPrefix(name, "__") && !strings.HasSuffix(name, "__") && name != "__asm" && name != "__volatile"
+	return intrinsic || name != strings.ToLower(name) || strings.Contains(name, "cu") || strings.Contains(name, "hip") || strings.Contains(name, "nv")
+}
+
+// foreignUntil returns the last token of what starts at i and is not plain C++, or -1.
+func (f *File) foreignUntil(i int, within token.Range) int {
+	switch f.Text(i) {
+	case "__global__", "__device__", "__host__", "__shared__", "__constant__", "__managed__", "__forceinline__",
+		"__noinline__", "__inline__", "__restrict__", "__restrict", "__grid_constant__":
+		return i
+	case "__launch_bounds__", "__align__", "__attribute__", "__declspec", "__cluster_dims__", "_Pragma":
+		return max(i, f.Partner(i+1))
+	case "[":
+		if f.Is(i+1, "[") && f.Partner(i+1)+1 == f.Partner(i) { // an attribute, which the grammar takes in few places
+			return f.Partner(i)
+		}
+	case helperNamespace:
+		if f.Is(i+1, "::") {
+			return i + 1
+		}
+	case "##":
+		return i + 1
+	case "#":
+		if directive, ok := f.DirectiveOf(i); ok && !directive.Contains(within.First-1) {
+			return directive.Last
+		}
+		return i
+	case "<<<", "<<", "<":
+		if launch, ok := f.launchAt(i); ok {
+			return launch.Close.Last
+		}
+	}
+	return -1
+}
