@@ -234,6 +234,7 @@ func TestHostileRepetition(t *testing.T) {
 		"block sizes":       {"void f() {", "{ dim3 b(WARP_SIZE, @); }\n", "}"},
 		"merged labels":     {"void f() { switch (e) {\n", "case cudaSuccess:\ncase CUDA_SUCCESS:\n", ";}}"},
 		"macro arguments":   {"#define M(...) f(__VA_ARGS__)\nint a = M(", "cudaGraphicsVDPAURegisterVideoSurface,", "0);"},
+		"redefinitions":     {"", "#define S k@<<<1, 1>>>()\n__global__ void f@() { S; }\n", ""},
 		"macro chain":       {"", "#define M@ M$ cudaGraphicsVDPAURegisterVideoSurface\n", "M0;"},
 	} {
 		t.Run(name, func(t *testing.T) {

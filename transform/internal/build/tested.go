@@ -64,7 +64,10 @@ func (g *Graph) gatherMacros() []*macroFacts {
 		if strings.Contains(step.Macro.Text, "<<<") {
 			g.launching[step.Operand] = true
 		}
-		facts.definitions, defined[n] = append(facts.definitions, step.Macro), facts
+		if last := len(facts.definitions) - 1; last < 0 || facts.definitions[last].Text != step.Macro.Text {
+			facts.definitions = append(facts.definitions, step.Macro)
+		}
+		defined[n] = facts
 	}
 	return defined
 }
@@ -85,10 +88,13 @@ func (g *Graph) markTested(words ...string) {
 	}
 }
 
-// Definitions returns every definition that the project has of a macro. It needs a [Model].
+// mostMeanings bounds the different definitions of one name that rules look at, since they do so at each of its uses.
+const mostMeanings = 256
+
+// Definitions returns the definitions that the project has of a macro. It needs a [Model].
 func (g *Graph) Definitions(macro string) []*preproc.Macro {
 	if facts := g.macros[macro]; facts != nil {
-		return facts.definitions
+		return facts.definitions[:min(len(facts.definitions), mostMeanings)]
 	}
 	return nil
 }

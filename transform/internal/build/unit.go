@@ -95,6 +95,9 @@ func (u *Unit) Bindings(name string) []Binding {
 
 // appendBinding folds a repetition into the binding before it, since rules read the list at each use of the name.
 func appendBinding(bindings []Binding, b Binding) []Binding {
+	if len(bindings) >= mostMeanings {
+		b = Binding{Activity: Activity{Possible: b.Possible}} // of unknown meaning
+	}
 	if len(bindings) > 0 {
 		last := &bindings[len(bindings)-1]
 		if last.Owner == b.Owner && last.IsMacro == b.IsMacro && slices.Equal(last.Type, b.Type) && slices.Equal(last.Value, b.Value) && slices.Equal(last.Parameters, b.Parameters) {

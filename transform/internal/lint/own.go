@@ -64,9 +64,7 @@ func (p *Pass) meaningsOf(name string) meanings {
 	if len(owners) > 0 {
 		m.owners = p.Owners(name, owners...)
 	}
-	if len(m.here)+len(inherited) > 0 {
-		p.meanings[name] = m
-	}
+	p.meanings[name] = m
 	return m
 }
 

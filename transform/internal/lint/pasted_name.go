@@ -80,7 +80,7 @@ func (p *Pass) completesName(i int) bool {
 
 // pastes reports whether a macro only joins its two arguments, itself or through others.
 func (p *Pass) pastes(macro string, depth int) bool {
-	const deepest, mostDefinitions = 3, 8
+	const deepest, mostDefinitions = 3, 4 // which bound the search
 	definitions := p.Graph.Definitions(macro)
 	return depth <= deepest && slices.ContainsFunc(definitions[:min(len(definitions), mostDefinitions)], func(m *preproc.Macro) bool {
 		body, names := m.Body(), m.Parameters()

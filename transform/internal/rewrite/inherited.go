@@ -1,10 +1,12 @@
 package rewrite
 
 import (
+	"maps"
 	"slices"
 	"sync"
 
 	"github.com/hipshift/hipshift/transform/internal/build"
+	"github.com/hipshift/hipshift/transform/internal/lint"
 	"github.com/hipshift/hipshift/transform/internal/syntax"
 )
 
@@ -16,7 +18,7 @@ type inheritable struct {
 }
 
 func (port *Port) indexDeclarations() {
-	port.declared, port.sharedNames = map[string][]inheritable{}, map[string]bool{}
+	port.declared, port.sharedNames = map[string]map[string][]inheritable{}, map[string]bool{}
 	for _, file := range port.model.Graph.Files {
 		if len(file.Declared) == 0 || !port.Reads(file) {
 			continue
@@ -32,12 +34,19 @@ func (port *Port) indexDeclarations() {
 			switch {
 			case d.IsLocal() || !view.stands(d):
 			case isAlias(d) || d.Owner != "":
-				port.declared[d.Name] = append(port.declared[d.Name], inheritable{d, file, possibly})
+				port.declare(inheritable{d, file, possibly})
 			default:
-				port.declared[d.Name] = append(port.declared[d.Name], inheritable{d, file, surely})
+				port.declare(inheritable{d, file, surely})
 			}
 		}
 	}
+}
+
+func (port *Port) declare(d inheritable) {
+	if port.declared[d.Name] == nil {
+		port.declared[d.Name] = map[string][]inheritable{}
+	}
+	port.declared[d.Name][d.Owner] = append(port.declared[d.Name][d.Owner], d)
 }
 
 // includers marks the files that include one, directly or not, on ROCm. An include counts as
@@ -55,11 +64,29 @@ func (port *Port) includers(of *build.File, where func(build.Activity) build.Set
 	})
 }
 
-func (port *Port) inheritedBy(file *build.File) func(string) []*build.Declared {
+// inheritedBy returns the declarations of a name that a file sees, but for members of what it never names.
+func (port *Port) inheritedBy(p *lint.Pass) func(string) []*build.Declared {
+	const fewOwners = 64 // of more, it is quicker to go by the file's words
 	return func(name string) (seen []*build.Declared) {
-		for _, d := range port.declared[name] {
-			if d.in == file || len(d.in.Includers) > 0 && d.seenBy()[file.ID] {
-				seen = append(seen, d.Declared)
+		byOwner := port.declared[name]
+		if byOwner == nil {
+			return nil
+		}
+		add := func(owner string) {
+			for _, d := range byOwner[owner] {
+				if d.in == p.Node || len(d.in.Includers) > 0 && d.seenBy()[p.Node.ID] {
+					seen = append(seen, d.Declared)
+				}
+			}
+		}
+		add("")
+		owners := p.Words()
+		if len(byOwner) < fewOwners {
+			owners = maps.Keys(byOwner)
+		}
+		for owner := range owners {
+			if p.Has(owner) {
+				add(owner)
 			}
 		}
 		return seen

@@ -17,16 +17,16 @@ type Port struct {
 	Roots []build.Root
 
 	model       *build.Model
-	coverage    [][]build.Activity   // by file and branch: where any root reads it
-	cutShort    map[*build.File]bool // a limit ended a walk of it
-	declared    map[string][]inheritable
-	sharedNames map[string]bool // HIP names that code for both platforms defines
-	ownGroups   []bool          // by file: its cooperative groups come from the generated header
-	usesCUB     []bool          // by file: it or something that it includes names cub
-	opensCUB    []bool          // the same for `using namespace cub`
-	underNVCC   []bool          // by file: it is CUDA code that nvcc reads, after its implicit headers
-	including   sync.Map        // names of headers to the files that include one, by file
-	usesCUDA    []bool          // by file: it or something that it includes does
+	coverage    [][]build.Activity                  // by file and branch: where any root reads it
+	cutShort    map[*build.File]bool                // a limit ended a walk of it
+	declared    map[string]map[string][]inheritable // by name and owner
+	sharedNames map[string]bool                     // HIP names that code for both platforms defines
+	ownGroups   []bool                              // by file: its cooperative groups come from the generated header
+	usesCUB     []bool                              // by file: it or something that it includes names cub
+	opensCUB    []bool                              // the same for `using namespace cub`
+	underNVCC   []bool                              // by file: it is CUDA code that nvcc reads, after its implicit headers
+	including   sync.Map                            // names of headers to the files that include one, by file
+	usesCUDA    []bool                              // by file: it or something that it includes does
 }
 
 // Settings are the choices of a conversion.

@@ -59,7 +59,7 @@ var changes = []func(*editor){
 func (port *Port) Convert(p *lint.Pass) Result {
 	e := &editor{Pass: p, Port: port, Result: Result{Converted: map[string]int{}}, view: port.viewOf(p.Node), claimed: map[int]bool{}}
 	p.Converter, p.Warp = rules.Hipshift, port.Width
-	p.Inherited, p.Stands = port.inheritedBy(p.Node), e.view.stands
+	p.Inherited, p.Stands = port.inheritedBy(p), e.view.stands
 	p.Shared = func(i int) bool { return e.view.shared[p.Node.BranchAt(p.File.File, i)] }
 	for _, change := range changes {
 		change(e)
