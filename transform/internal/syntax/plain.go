@@ -59,5 +59,20 @@ func (f *File) foreignUntil(i int, within token.Range) int {
 			return launch.Close.Last
 		}
 	}
+	if f.isQualifierMacro(i) {
+		return i
+	}
 	return -1
+}
+
+// isQualifierMacro reports whether token i is the API of `API int f()` or `int API f()`, where a declaration has one name too many.
+func (f *File) isQualifierMacro(i int) bool {
+	isMacro := func(i int) bool {
+		text := f.Text(i)
+		return f.Kind(i) == token.Identifier && (IsMacroCase(text) || strings.HasPrefix(text, "__") && strings.HasSuffix(text, "__"))
+	}
+	isName := func(i int) bool {
+		return f.Kind(i) == token.Identifier && !token.IsKeyword(f.Text(i)) && !isMacro(i) && !f.Is(i, "__restrict", "asm", "__asm")
+	}
+	return isMacro(i) && (f.Is(i+1, "static", "inline", "extern", "constexpr") || isName(i+1) && (isName(i+2) || f.Is(i+2, "*", "&") || isName(i-1) && f.Is(i+2, "(")))
 }
