@@ -74,5 +74,10 @@ func (f *File) isQualifierMacro(i int) bool {
 	isName := func(i int) bool {
 		return f.Kind(i) == token.Identifier && !token.IsKeyword(f.Text(i)) && !isMacro(i) && !f.Is(i, "__restrict", "asm", "__asm")
 	}
-	return isMacro(i) && (f.Is(i+1, "static", "inline", "extern", "constexpr") || isName(i+1) && (isName(i+2) || f.Is(i+2, "*", "&") || isName(i-1) && f.Is(i+2, "(")))
+	next := i + 1
+	if f.Is(next, helperNamespace) && f.Is(next+1, "::") {
+		next += 2
+	}
+	return isMacro(i) && (f.Is(next, "static", "inline", "extern", "constexpr") ||
+		isName(next) && (isName(next+1) || f.Is(next+1, "*", "&") || isName(i-1) && f.Is(next+1, "(")))
 }
