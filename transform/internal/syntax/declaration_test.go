@@ -42,7 +42,7 @@ func TestDeclarations(t *testing.T) {
 		"err_t CALLBACK @x(int a);":                                     {form: syntax.Prototype, typ: "err_t"},
 		"void f() { const DWORD @x = 1; }":                              {local: true, typ: "DWORD", value: "1"},
 		"struct @x;":                                                    {form: syntax.Prototype},
-		"typedef struct S *@x;":                                         {form: syntax.Alias, typ: "struct S"},
+		"typedef struct S *@x;":                                         {form: syntax.Alias, typ: "S"},
 		"typedef void (*@x)(int);":                                      {form: syntax.Alias, typ: "void"},
 		"using @x = a::b<int>;":                                         {form: syntax.Alias, typ: "a :: b < int >"},
 		"#define @x(a) a + 1\n":                                         {form: syntax.Macro, value: "a + 1"},

@@ -119,7 +119,7 @@ func (f *File) parseExcerpt(e excerpt) *snippet {
 	s := &snippet{excerpt: e}
 	text := []byte(e.prefix)
 	for i := e.First; i <= e.Last; i++ {
-		if last := f.foreignUntil(i, e.Range); last >= i {
+		if last := f.hiddenUntil(i, e.Range); last >= i {
 			i = last
 			continue
 		}

@@ -31,8 +31,8 @@ func mayBeRenamed(name string) bool {
 	return intrinsic || name != strings.ToLower(name) || strings.Contains(name, "cu") || strings.Contains(name, "hip") || strings.Contains(name, "nv")
 }
 
-// foreignUntil returns the last token of what starts at i and is not plain C++, or -1.
-func (f *File) foreignUntil(i int, within token.Range) int {
+// hiddenUntil returns the last token of what starts at i and is kept from the parser, or -1.
+func (f *File) hiddenUntil(i int, within token.Range) int {
 	switch f.Text(i) {
 	case "__global__", "__device__", "__host__", "__shared__", "__constant__", "__managed__", "__forceinline__",
 		"__noinline__", "__inline__", "__restrict__", "__restrict", "__grid_constant__":
@@ -42,6 +42,11 @@ func (f *File) foreignUntil(i int, within token.Range) int {
 	case "[":
 		if f.Is(i+1, "[") && f.Partner(i+1)+1 == f.Partner(i) { // an attribute, which the grammar takes in few places
 			return f.Partner(i)
+		}
+	case "struct", "enum", "union": // before a mere use of a type, where conversion may remove it
+		if f.Kind(i+1) == token.Identifier && !token.IsKeyword(f.Text(i+1)) && !IsMacroCase(f.Text(i+1)) &&
+			(f.Is(i+2, "*", "&", "&&") || f.Kind(i+2) == token.Identifier && f.Is(i+3, ";", ",", ")", "=", "[", "(")) {
+			return i
 		}
 	case helperNamespace:
 		if f.Is(i+1, "::") {
