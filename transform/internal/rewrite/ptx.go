@@ -35,8 +35,8 @@ func (e *editor) replacePTX() {
 			slices.ContainsFunc(e.Texts(token.Range{First: a.Open + 1, Last: a.Operands - 1}), func(word string) bool { return word[0] != '"' }) {
 			continue
 		}
-		if !e.view.coverage[e.Node.BranchAt(e.File.File, i)].Possible.Meets(e.view.rocm) {
-			continue // its PTX kept ROCm out of this branch, and without it a second run would let ROCm in
+		if branch := e.Node.BranchAt(e.File.File, i); !e.view.coverage[branch].Possible.Meets(e.view.rocm) || e.view.testsNVCC[branch] {
+			continue // its PTX kept a condition from being converted, and without it a second run would convert that
 		}
 		instruction := strings.TrimSuffix(strings.TrimSpace(strings.ReplaceAll(a.Template, "%%", "%")), ";")
 		words := strings.Fields(strings.ReplaceAll(instruction, ",", " "))

@@ -10,25 +10,27 @@ import (
 
 // view is what the platforms make of each branch of a file.
 type view struct {
-	file     *build.File
-	rules    *rules.Set
-	rocm     build.Set
-	coverage []build.Activity
-	openers  []int
-	kept     []bool // only NVIDIA takes it, by the author's choice, so it stays as it is
-	shared   []bool // it is not written for ROCm alone
+	file      *build.File
+	rules     *rules.Set
+	rocm      build.Set
+	coverage  []build.Activity
+	openers   []int
+	kept      []bool // only NVIDIA takes it, by the author's choice, so it stays as it is
+	testsNVCC []bool // it lies in a group that tests __NVCC__
+	shared    []bool // it is not written for ROCm alone
 }
 
 func (port *Port) viewOf(file *build.File) *view {
 	matrix := port.model.Matrix
 	v := &view{
 		file: file, rules: matrix.Rules, rocm: matrix.ROCm, coverage: port.coverage[file.ID], openers: file.Openers(),
-		kept: make([]bool, file.Branches), shared: make([]bool, file.Branches),
+		kept: make([]bool, file.Branches), shared: make([]bool, file.Branches), testsNVCC: make([]bool, file.Branches),
 	}
 	onROCm := func(branch preproc.Branch) bool { return v.coverage[branch].Possible.Meets(matrix.ROCm) }
 	onNVIDIA := func(branch preproc.Branch) bool { return v.coverage[branch].Possible.Meets(matrix.NVIDIA) }
 	v.kept[0], v.shared[0] = !onROCm(0), onNVIDIA(0)
 	isChoice := make([]bool, len(file.Steps)) // by group: its author chose what ROCm gets
+	asksNVCC := make([]bool, len(file.Steps)) // by group
 	for n, step := range file.Steps {
 		if step.Op < preproc.If || step.Op > preproc.Else {
 			continue
@@ -40,11 +42,16 @@ func (port *Port) viewOf(file *build.File) *view {
 			tests, _ := file.Tests(n)
 			isChoice[n] = !testsToolkitAge(file.Summary, matrix.Rules, n) && !slices.ContainsFunc(tests, func(n int) bool { return file.Converted[n] != nil })
 		}
+		if step.Op == preproc.If {
+			tests, _ := file.Tests(n)
+			asksNVCC[n] = slices.ContainsFunc(tests, func(n int) bool { return slices.Contains(file.Steps[n].Condition, "__NVCC__") })
+		}
 		meant := isChoice[step.Group]
 		for _, branch := range []preproc.Branch{step.In, step.After} {
 			// Once __CUDACC__ has become __HIPCC__, NVIDIA no longer reaches the branches that were kept inside it.
 			if branch != around {
 				v.kept[branch] = v.kept[around] || meant && !onROCm(branch) && (onNVIDIA(branch) || !onNVIDIA(around))
+				v.testsNVCC[branch] = v.testsNVCC[around] || asksNVCC[step.Group]
 				v.shared[branch] = v.shared[around] && (onNVIDIA(branch) || !onROCm(branch))
 			}
 		}
