@@ -65,7 +65,7 @@ func (e *editor) reportCollision(m lint.Mention) {
 
 // dropTag removes `struct` or `enum` before a name that is only a typedef in HIP.
 func (e *editor) dropTag(i int) {
-	if e.Is(i-1, "struct", "enum", "union") && !e.Is(i-2, "struct", "enum", "union") && !e.Is(i+1, ";", "{", ":") && e.free(i-1) && !e.declaresOwn(e.Text(i)) {
+	if e.IsTagOfUse(i-1) && e.free(i-1) && !e.declaresOwn(e.Text(i)) {
 		e.remove(i - 1)
 	}
 }

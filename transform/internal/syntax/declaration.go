@@ -222,3 +222,13 @@ func (f *File) NearestDeclaration(i int) (Declaration, bool) {
 	}
 	return globals[0], true
 }
+
+// IsTagOfUse reports whether token i is the struct, enum or union of `struct S *p`, which only names a type.
+func (f *File) IsTagOfUse(i int) bool {
+	opensBody := func(i int) bool { return f.Is(i, "{", ":", "final", "<") }
+	return f.Is(i, "struct", "enum", "union") && !f.Is(i-1, "struct", "enum", "union") &&
+		f.Kind(i+1) == token.Identifier && !token.IsKeyword(f.Text(i+1)) && !f.Is(i+2, ";") && !opensBody(i+2) &&
+		!f.Is(i+1, "alignas", "__align__", "__attribute__", "__declspec", "__builtin_align__") &&
+		(f.Kind(i+2) != token.Identifier || !IsMacroCase(f.Text(i+1)) || !opensBody(i+3)) && // struct API S {
+		(!f.Is(i+2, "(") || !IsMacroCase(f.Text(i+1))) // struct ALIGN(8) S {
+}

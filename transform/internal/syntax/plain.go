@@ -43,9 +43,8 @@ func (f *File) hiddenUntil(i int, within token.Range) int {
 		if f.Is(i+1, "[") && f.Partner(i+1)+1 == f.Partner(i) { // an attribute, which the grammar takes in few places
 			return f.Partner(i)
 		}
-	case "struct", "enum", "union": // before a mere use of a type, where conversion may remove it
-		if f.Kind(i+1) == token.Identifier && !token.IsKeyword(f.Text(i+1)) && !IsMacroCase(f.Text(i+1)) &&
-			(f.Is(i+2, "*", "&", "&&") || f.Kind(i+2) == token.Identifier && f.Is(i+3, ";", ",", ")", "=", "[", "(")) {
+	case "struct", "enum", "union":
+		if f.IsTagOfUse(i) { // conversion may remove it
 			return i
 		}
 	case helperNamespace:
