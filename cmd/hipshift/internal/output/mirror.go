@@ -70,8 +70,9 @@ func lockFolder(dir string) (*os.File, error) {
 // carryOut records both contents of a file before it replaces one with the other. So a later
 // run knows every file as its own, whenever this one is killed and however the input changes.
 func (p *mirrorPlan) carryOut(ctx context.Context) error {
+	needed := p.foldersOfFiles()
 	for _, name := range p.removals {
-		if err := p.removeWithEmptyParents(name); err != nil {
+		if err := p.removeWithEmptyParents(name, needed); err != nil {
 			return err
 		}
 	}
@@ -92,11 +93,11 @@ func (p *mirrorPlan) carryOut(ctx context.Context) error {
 	return p.writeManifest(false)
 }
 
-func (p *mirrorPlan) removeWithEmptyParents(name string) error {
+func (p *mirrorPlan) removeWithEmptyParents(name string, needed map[string]bool) error {
 	if err := os.Remove(p.path(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	for name = filepath.Dir(name); name != "." && syscall.Rmdir(p.path(name)) == nil; {
+	for name = filepath.Dir(name); !needed[name] && syscall.Rmdir(p.path(name)) == nil; {
 		name = filepath.Dir(name)
 	}
 	return nil

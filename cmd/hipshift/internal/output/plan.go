@@ -75,6 +75,17 @@ func (p *mirrorPlan) inputName(change *transform.Change) string {
 	return filepath.ToSlash(name)
 }
 
+// foldersOfFiles returns every folder on the way to a file, and the mirror's own.
+func (p *mirrorPlan) foldersOfFiles() map[string]bool {
+	names := map[string]bool{".": true}
+	for name := range p.byName {
+		for name = filepath.Dir(name); !names[name]; name = filepath.Dir(name) {
+			names[name] = true
+		}
+	}
+	return names
+}
+
 // newFolders returns the outermost of the folders that the files need, and that do not exist.
 func (p *mirrorPlan) newFolders() (names []string) {
 	for _, f := range p.files {
