@@ -71,6 +71,10 @@ func VersionGroups(s *build.Summary) (groups []int) {
 	return groups
 }
 
+// NeedlessQualifiers are removed by conversion: AMD kernels always read their parameters in place,
+// and 64-bit hosts have one calling convention.
+var NeedlessQualifiers = []string{"__grid_constant__", "CUDART_CB", "CUDARTAPI", "CUDA_CB", "CUDAAPI"}
+
 // NeedsNVIDIA reports whether some tokens have PTX, or a name or header that no conversion helps.
 func NeedsNVIDIA(f *syntax.File, set *rules.Set, r token.Range) bool {
 	for i := r.First; i <= r.Last; i++ {
@@ -80,8 +84,11 @@ func NeedsNVIDIA(f *syntax.File, set *rules.Set, r token.Range) bool {
 				return true
 			}
 		case token.Identifier:
+			if f.Qualifier(i) == "hipshift" { // a second run must judge as the first did
+				word = compat.StoodInFor(word)
+			}
 			name, known := set.Name(word)
-			if known && name.HIP == "" && name.Kind != rules.VersionMacro && name.Kind != rules.Guard {
+			if known && name.HIP == "" && name.Kind != rules.VersionMacro && name.Kind != rules.Guard && !slices.Contains(NeedlessQualifiers, word) {
 				if _, emulated := compat.Replacement(word); !emulated {
 					return true
 				}

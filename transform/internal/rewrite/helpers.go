@@ -7,13 +7,6 @@ import (
 	"github.com/hipshift/hipshift/transform/internal/syntax"
 )
 
-// standIns take the place of names that some release in the range lacks.
-var standIns = map[string]string{
-	"cudaMemLocationTypeHost":       "hipshift::mem_location_type_host",
-	"CUctxCreateParams":             "hipshift::ctx_create_params",
-	"cudaGraphExecUpdateResultInfo": "hipshift::graph_exec_update_result_info",
-}
-
 // locationCalls take a device number up to CUDA 12 and a cudaMemLocation from 13 on; the helpers take either.
 var locationCalls = map[string]string{
 	"cudaMemAdvise":        "hipshift::mem_advise",
@@ -38,7 +31,7 @@ func (e *editor) callHelpers() {
 		}
 	}
 	for _, m := range e.Mentions() {
-		if helper := standIns[m.Key]; helper != "" && e.free(m.At) && (m.HIP == "" || !m.Includes(e.Matrix.Oldest)) {
+		if helper := compat.StandIn(m.Key); helper != "" && e.free(m.At) && (m.HIP == "" || !m.Includes(e.Matrix.Oldest)) {
 			e.useHelper(m.At, helper, m.Library)
 		}
 		if helper := locationCalls[m.Key]; helper != "" && e.free(m.At) && e.Has("cudaMemLocation") {

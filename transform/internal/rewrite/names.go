@@ -19,8 +19,7 @@ func (e *editor) renameNames() {
 	for i := range e.Uses(vectorTypes...) {
 		e.dropTag(i)
 	}
-	// AMD kernels always read their parameters in place, and 64-bit hosts have one calling convention.
-	for i := range e.Uses("__grid_constant__", "CUDART_CB", "CUDARTAPI", "CUDA_CB", "CUDAAPI") {
+	for i := range e.Uses(lint.NeedlessQualifiers...) {
 		if directive, inside := e.DirectiveOf(i); e.mine(i) && (!inside || i != directive.First+2) {
 			e.remove(i)
 			e.count("runtime", 0)

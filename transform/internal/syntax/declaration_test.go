@@ -41,6 +41,7 @@ func TestDeclarations(t *testing.T) {
 		"MY_API err_t *@x(int a);":                                      {form: syntax.Prototype, typ: "err_t"},
 		"err_t CALLBACK @x(int a);":                                     {form: syntax.Prototype, typ: "err_t"},
 		"void f() { const DWORD @x = 1; }":                              {local: true, typ: "DWORD", value: "1"},
+		"MY_API err_t CALLBACK @x(int a) {}":                            {typ: "err_t"},
 		"struct @x;":                                                    {form: syntax.Prototype},
 		"typedef struct S *@x;":                                         {form: syntax.Alias, typ: "S"},
 		"typedef void (*@x)(int);":                                      {form: syntax.Alias, typ: "void"},

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hipshift/hipshift/transform/internal/token"
@@ -28,7 +29,8 @@ const helperNamespace = "hipshift"
 
 func mayBeRenamed(name string) bool {
 	intrinsic := strings.HasPrefix(name, "__") && !strings.HasSuffix(name, "__") && name != "__asm" && name != "__volatile"
-	return intrinsic || name != strings.ToLower(name) || strings.Contains(name, "cu") || strings.Contains(name, "hip") || strings.Contains(name, "nv")
+	return intrinsic || name != strings.ToLower(name) ||
+		slices.ContainsFunc([]string{"cu", "hip", "nv", "roc"}, func(part string) bool { return strings.Contains(name, part) })
 }
 
 // hiddenUntil returns the last token of what starts at i and is kept from the parser, or -1.
@@ -83,5 +85,5 @@ func (f *File) isQualifierMacro(i int) bool {
 		next += 2
 	}
 	return isMacro(i) && (f.Is(next, "static", "inline", "extern", "constexpr") ||
-		isName(next) && (isName(next+1) || f.Is(next+1, "*", "&") || isName(i-1) && f.Is(next+1, "(")))
+		isName(next) && (isName(next+1) || isMacro(next+1) && isName(next+2) || f.Is(next+1, "*", "&") || isName(i-1) && f.Is(next+1, "(")))
 }
