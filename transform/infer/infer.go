@@ -38,7 +38,7 @@ func Project(dir string) (*Proposal, error) {
 
 // proposePlatform sets rocm, targets and defines.
 func (s *survey) proposePlatform() {
-	if releases := s.rules.Releases(); s.oldestROCm != 0 && s.oldestROCm <= releases[len(releases)-1].Version {
+	if s.oldestROCm != 0 && s.oldestROCm <= s.rules.Newest().Version {
 		s.proposal.set("rocm", ">="+s.oldestROCm.String(), s.oldestROCmWhy)
 	} else {
 		s.proposal.doubt(`The oldest ROCm to support: check judges the newest release until you set, say, rocm = ">=6.2".`)

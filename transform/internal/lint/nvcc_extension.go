@@ -44,9 +44,12 @@ func (p *Pass) checkHandleArithmetic(typeName int) {
 	library, _ := p.Rules.Name(p.Text(typeName))
 	d, ok := p.Declaration(typeName + 1)
 	for i := typeName + 1; ok && p.Kind(typeName+1) == token.Identifier && i <= min(max(d.Local.Last, typeName+1), typeName+reach); i++ {
+		if p.Text(i) != p.Text(typeName+1) {
+			continue
+		}
 		computes := p.Is(i+1, "&", "|", "^", ">>", "<<", "+", "+=", "%") && p.Is(i-1, "(", "=", "return", ",", ";", "{")
 		takesNumber := p.Is(i+1, "=", "==", "!=") && !p.IsMember(i) && !p.Is(i-1, "*") && (p.Is(i+2, "-", "~") || p.Kind(i+2) == token.Number && strings.Trim(p.Text(i+2), "0xuUlL") != "")
-		if p.Text(i) == p.Text(typeName+1) && (computes || takesNumber) {
+		if computes || takesNumber {
 			p.Report(NVCCExtension, At(i), p.Text(i)+" is a pointer in HIP, not an integer", "cast it to unsigned long long first, and the result back").Library = string(library.Library)
 			return
 		}

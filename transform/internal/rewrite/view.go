@@ -36,14 +36,11 @@ func (port *Port) viewOf(file *build.File) *view {
 			continue
 		}
 		around := file.Steps[step.Group].In
-		// A test of a version shuts ROCm out by accident, and its user may mend that.
-		// One that is itself converted no longer speaks of NVIDIA.
-		if step.Op == preproc.If && onROCm(around) {
-			tests, _ := file.Tests(n)
-			isChoice[n] = !testsToolkitAge(file.Summary, matrix.Rules, n) && !slices.ContainsFunc(tests, func(n int) bool { return file.Converted[n] != nil })
-		}
 		if step.Op == preproc.If {
 			tests, _ := file.Tests(n)
+			// A test of a version shuts ROCm out by accident, and its user may mend that.
+			// One that is itself converted no longer speaks of NVIDIA.
+			isChoice[n] = onROCm(around) && !testsToolkitAge(file.Summary, matrix.Rules, n) && !slices.ContainsFunc(tests, func(n int) bool { return file.Converted[n] != nil })
 			asksNVCC[n] = slices.ContainsFunc(tests, func(n int) bool { return slices.Contains(file.Steps[n].Condition, "__NVCC__") })
 		}
 		meant := isChoice[step.Group]
