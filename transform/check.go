@@ -8,14 +8,14 @@ import (
 	"sync"
 
 	"github.com/hipshift/hipshift/rules"
-	"github.com/hipshift/hipshift/transform/internal/build"
 	"github.com/hipshift/hipshift/transform/internal/buildfile"
-	"github.com/hipshift/hipshift/transform/internal/foreign"
-	"github.com/hipshift/hipshift/transform/internal/judge"
+	"github.com/hipshift/hipshift/transform/internal/confirm"
+	"github.com/hipshift/hipshift/transform/internal/hipifymap"
 	"github.com/hipshift/hipshift/transform/internal/project"
 	"github.com/hipshift/hipshift/transform/internal/rewrite"
 	"github.com/hipshift/hipshift/transform/internal/source"
 	"github.com/hipshift/hipshift/transform/internal/syntax"
+	"github.com/hipshift/hipshift/transform/internal/units"
 )
 
 // Check finds what breaks the project's ROCm build, in its sources and in its build files.
@@ -62,15 +62,15 @@ func mayMatter(path string) bool {
 // checker checks one state of a project: the work tree, or a revision.
 type checker struct {
 	*workspace
-	matrix       *build.Matrix
-	foreign      *foreign.Table
+	matrix       *units.Matrix
+	foreign      *hipifymap.Table
 	compilations []project.Compilation
 }
 
 func newChecker(w *workspace, options CheckOptions) (c *checker, err error) {
-	c = &checker{workspace: w, foreign: foreign.New(rules.Torch)}
+	c = &checker{workspace: w, foreign: hipifymap.New(rules.Torch)}
 	if converter := w.config.Converter; converter != rules.Hipshift && converter != rules.NoConverter {
-		c.foreign = foreign.New(converter)
+		c.foreign = hipifymap.New(converter)
 	}
 	if err := w.config.ReadEach(w.tree, "converter_maps", w.config.ConverterMaps, c.foreign.AddMap); err != nil {
 		return nil, err
@@ -80,12 +80,12 @@ func newChecker(w *workspace, options CheckOptions) (c *checker, err error) {
 			return nil, err
 		}
 	}
-	c.matrix, err = build.NewMatrix(w.rules, w.config.ROCm, w.config.Targets, w.config.Converter)
+	c.matrix, err = units.NewMatrix(w.rules, w.config.ROCm, w.config.Targets, w.config.Converter)
 	return c, err
 }
 
 // run checks a tree. An earlier graph saves reading the files that the tree has in common with it.
-func (c *checker) run(tree *project.Tree, asked focus, deleted func() []string, earlier *build.Graph) (*report, *build.Graph) {
+func (c *checker) run(tree *project.Tree, asked focus, deleted func() []string, earlier *units.Graph) (*report, *units.Graph) {
 	listing := tree.Listing()
 	buildFiles := make(chan []buildfile.Report, 1)
 	go func() { buildFiles <- buildfile.Check(buildfile.Project{Tree: tree, Config: c.config, Rules: c.rules}) }()
@@ -94,24 +94,24 @@ func (c *checker) run(tree *project.Tree, asked focus, deleted func() []string, 
 		ROCm: cmp.Or(c.config.ROCm.String(), c.matrix.Newest.String()), Converter: string(c.config.Converter), Ignored: listing.Ignored,
 	}}
 	resolver := c.resolver(tree, c.compilations)
-	graph := build.Loader{Tree: tree, Resolver: resolver, Read: c.reader(), Progress: c.progress, Reuse: earlier}.
+	graph := units.Loader{Tree: tree, Resolver: resolver, Read: c.reader(), Progress: c.progress, Reuse: earlier}.
 		Load(slices.Concat(c.code(listing.Files), c.compiledFiles(tree, resolver), asked.unlisted(c.workspace, tree)))
 	graph.PreferOriginals()
-	j := &judge.Judge{Model: build.NewModel(graph, c.matrix, c.config, c.config.Converter), Tree: tree, Foreign: c.foreign}
+	j := &confirm.Judge{Model: units.NewModel(graph, c.matrix, c.config, c.config.Converter), Tree: tree, Foreign: c.foreign}
 	j.Model.NotesHidden = true
 	if gone := deleted(); len(gone) > 0 {
 		j.Deleted = c.deletedFinder(gone)
 		asked.addDeleted(graph, gone, j.Deleted)
 	}
-	var roots []build.Root
+	var roots []units.Root
 	roots, r.summary.SourcesFrom = c.roots(graph, resolver)
-	if c.config.Converter == rules.Hipshift && slices.ContainsFunc(roots, func(root build.Root) bool { return root.File.Language != project.HIPSource }) {
+	if c.config.Converter == rules.Hipshift && slices.ContainsFunc(roots, func(root units.Root) bool { return root.File.Language != project.HIPSource }) {
 		settings := rewrite.Settings{}
 		settings.Width, _ = c.chooseWarp(graph)
 		j.Port = rewrite.NewPort(j.Model, roots, nil, settings)
 	}
 	scope := asked.on(graph)
-	roots = slices.DeleteFunc(roots, func(root build.Root) bool { return !scope.walks(root) })
+	roots = slices.DeleteFunc(roots, func(root units.Root) bool { return !scope.walks(root) })
 	j.Walk(roots, func(done, total int) { c.progress(len(graph.Files)+done, len(graph.Files)+total) })
 
 	c.gather(r, j, scope, len(roots))
@@ -129,22 +129,22 @@ func (c *checker) run(tree *project.Tree, asked focus, deleted func() []string, 
 	return r, graph
 }
 
-func (c *checker) reader() build.Reader {
+func (c *checker) reader() units.Reader {
 	if c.config.Converter == rules.Hipshift {
 		return rewrite.Reader(c.rules, false)
 	}
-	return func(f *syntax.File, s *build.Summary) {
+	return func(f *syntax.File, s *units.Summary) {
 		if len(c.config.ConverterMaps) > 0 && s.Branches > 1 || s.TestsCUDAMacro() {
 			s.SetConverted(f.File, c.foreign.Edits(f.File))
 		}
 	}
 }
 
-func (c *checker) gather(r *report, j *judge.Judge, scope *scope, sources int) {
+func (c *checker) gather(r *report, j *confirm.Judge, scope *scope, sources int) {
 	reached := 0
 	for _, file := range j.Model.Graph.Files {
 		if !j.Reached(file) {
-			if scope.has(file.Path) && file.Language != project.Other && file.Traits&build.IsTwin == 0 {
+			if scope.has(file.Path) && file.Language != project.Other && file.Traits&units.IsTwin == 0 {
 				r.summary.Unreached++
 			}
 			continue

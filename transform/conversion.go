@@ -7,14 +7,14 @@ import (
 	"strings"
 
 	"github.com/hipshift/hipshift/rules"
-	"github.com/hipshift/hipshift/transform/internal/build"
 	"github.com/hipshift/hipshift/transform/internal/compat"
-	"github.com/hipshift/hipshift/transform/internal/foreign"
-	"github.com/hipshift/hipshift/transform/internal/judge"
+	"github.com/hipshift/hipshift/transform/internal/confirm"
+	"github.com/hipshift/hipshift/transform/internal/hipifymap"
 	"github.com/hipshift/hipshift/transform/internal/parallel"
 	"github.com/hipshift/hipshift/transform/internal/project"
 	"github.com/hipshift/hipshift/transform/internal/rewrite"
 	"github.com/hipshift/hipshift/transform/internal/source"
+	"github.com/hipshift/hipshift/transform/internal/units"
 )
 
 // conversion is the port of some files, with their findings.
@@ -22,18 +22,18 @@ type conversion struct {
 	*report
 	tree     *project.Tree
 	selected *selection
-	graph    *build.Graph
-	judge    *judge.Judge
-	files    []*build.File // those that are converted
+	graph    *units.Graph
+	judge    *confirm.Judge
+	files    []*units.File // those that are converted
 	renames  bool
-	inherit  map[*build.File][]compat.Part // what the headers of a source need of the generated header
+	inherit  map[*units.File][]compat.Part // what the headers of a source need of the generated header
 }
 
 func newConversion(w *workspace, tree *project.Tree, selected *selection, options ConvertOptions) (*conversion, error) {
 	if w.config.ROCm.IsZero() {
 		w.config.ROCm, _ = rules.ParseRange(defaultROCm) // it is well formed
 	}
-	matrix, err := build.NewMatrix(w.rules, w.config.ROCm, w.config.Targets, w.config.Converter)
+	matrix, err := units.NewMatrix(w.rules, w.config.ROCm, w.config.Targets, w.config.Converter)
 	if err != nil {
 		return nil, err
 	}
@@ -41,7 +41,7 @@ func newConversion(w *workspace, tree *project.Tree, selected *selection, option
 		ROCm: w.config.ROCm.String(), Converter: string(rules.Hipshift), SourcesFrom: "the given paths", Ignored: selected.ignored,
 	}}}
 	seeds := slices.Concat(selected.named, slices.DeleteFunc(w.code(selected.files), w.isLeftOut))
-	loader := build.Loader{Tree: tree, Resolver: w.resolver(tree, nil), Read: rewrite.Reader(w.rules, options.Minimal), Progress: w.progress}
+	loader := units.Loader{Tree: tree, Resolver: w.resolver(tree, nil), Read: rewrite.Reader(w.rules, options.Minimal), Progress: w.progress}
 	c.graph = loader.Load(seeds)
 	c.files = c.graph.Where(c.converts)
 	for _, file := range c.files {
@@ -54,27 +54,27 @@ func newConversion(w *workspace, tree *project.Tree, selected *selection, option
 	if !options.Minimal {
 		settings.Width = c.chooseWidth(loader)
 	}
-	model := build.NewModel(c.graph, matrix, w.config, rules.Hipshift)
+	model := units.NewModel(c.graph, matrix, w.config, rules.Hipshift)
 	model.AllConverted = true
-	sources := slices.DeleteFunc(slices.Clone(c.files), func(file *build.File) bool { return file.Language == project.Header || file.Language == project.Other })
+	sources := slices.DeleteFunc(slices.Clone(c.files), func(file *units.File) bool { return file.Language == project.Header || file.Language == project.Other })
 	port := rewrite.NewPort(model, asRoots(sources), c.files, settings)
-	c.judge = &judge.Judge{Model: model, Tree: tree, Port: port, Foreign: foreign.New(rules.Torch), Thorough: true}
+	c.judge = &confirm.Judge{Model: model, Tree: tree, Port: port, Foreign: hipifymap.New(rules.Torch), Thorough: true}
 	c.summary.Sources, c.summary.Headers = len(sources), len(c.files)-len(sources)
 	c.convertFiles()
 	return c, nil
 }
 
-func (c *conversion) converts(file *build.File) bool {
+func (c *conversion) converts(file *units.File) bool {
 	return slices.Contains(c.selected.named, file.Path) || c.selected.covers(file.Path) && !c.matches(c.config.Exclude, file.Path)
 }
 
-func (c *conversion) isRenamed(file *build.File) bool {
+func (c *conversion) isRenamed(file *units.File) bool {
 	return c.renames && project.LanguageOf(file.Path) == project.CUDASource && file.Refusal == nil && c.converts(file)
 }
 
 // chooseWidth decides for the whole project, but reads its other headers only if it must.
-func (c *conversion) chooseWidth(loader build.Loader) project.Warp {
-	if !slices.ContainsFunc(c.files, func(file *build.File) bool { return file.Traits&rewrite.HasWarpCode != 0 }) {
+func (c *conversion) chooseWidth(loader units.Loader) project.Warp {
+	if !slices.ContainsFunc(c.files, func(file *units.File) bool { return file.Traits&rewrite.HasWarpCode != 0 }) {
 		return cmp.Or(c.config.Warp, project.Warp32)
 	}
 	graph := c.graph
@@ -95,11 +95,11 @@ func (c *conversion) width() compat.Width {
 	return compat.Warp32
 }
 
-func (c *conversion) reading(file *build.File) *judge.Reading {
+func (c *conversion) reading(file *units.File) *confirm.Reading {
 	if file.Language == project.HIPSource {
-		return c.judge.Read(file, build.Raw)
+		return c.judge.Read(file, units.Raw)
 	}
-	return c.judge.Read(file, build.Converted)
+	return c.judge.Read(file, units.Converted)
 }
 
 func (c *conversion) convertFiles() {
@@ -108,12 +108,12 @@ func (c *conversion) convertFiles() {
 		c.progress(len(c.graph.Files)+n+1, len(c.graph.Files)+len(c.files))
 	})
 	// Only a source that can reach a candidate needs a second walk.
-	suspect := c.graph.Spread(slices.DeleteFunc(slices.Clone(c.files), func(file *build.File) bool {
+	suspect := c.graph.Spread(slices.DeleteFunc(slices.Clone(c.files), func(file *units.File) bool {
 		return !c.reading(file).HasCandidates() && file.Refusal == nil && !c.judge.Port.WasCutShort(file)
-	}), build.Up)
-	c.judge.Walk(slices.DeleteFunc(slices.Clone(c.judge.Port.Roots), func(root build.Root) bool { return !suspect[root.File.ID] }), func(int, int) {})
+	}), units.Up)
+	c.judge.Walk(slices.DeleteFunc(slices.Clone(c.judge.Port.Roots), func(root units.Root) bool { return !suspect[root.File.ID] }), func(int, int) {})
 	var oldest rules.Version
-	users := map[compat.Part][]*build.File{}
+	users := map[compat.Part][]*units.File{}
 	for _, file := range c.files {
 		c.addFile(c.judge, file, false)
 		conversion := c.reading(file).Conversion
@@ -127,9 +127,9 @@ func (c *conversion) convertFiles() {
 		c.summary.OldestROCm = max(oldest, headersInFolders).String()
 	}
 	// A source reads the generated header first, before any macro or namespace of the project can get in its way.
-	c.inherit = map[*build.File][]compat.Part{}
+	c.inherit = map[*units.File][]compat.Part{}
 	for part, files := range users {
-		for id, reached := range c.graph.Spread(files, build.Up) {
+		for id, reached := range c.graph.Spread(files, units.Up) {
 			if file := c.graph.Files[id]; reached && file.Language == project.CUDASource {
 				c.inherit[file] = append(c.inherit[file], part)
 			}
@@ -138,7 +138,7 @@ func (c *conversion) convertFiles() {
 }
 
 // change returns the change of a converted file; helpers gives the text that brings in parts of the generated header.
-func (c *conversion) change(file *build.File, helpers func([]compat.Part) string) *Change {
+func (c *conversion) change(file *units.File, helpers func([]compat.Part) string) *Change {
 	target := file.Path
 	if c.isRenamed(file) {
 		target = strings.TrimSuffix(target, path.Ext(target)) + ".hip"

@@ -4,11 +4,11 @@ import (
 	"path"
 	"slices"
 
-	"github.com/hipshift/hipshift/transform/internal/build"
 	"github.com/hipshift/hipshift/transform/internal/lint"
 	"github.com/hipshift/hipshift/transform/internal/preproc"
 	"github.com/hipshift/hipshift/transform/internal/project"
 	"github.com/hipshift/hipshift/transform/internal/source"
+	"github.com/hipshift/hipshift/transform/internal/units"
 )
 
 // focus is the files and folders that a check was asked about. Nil means the whole project.
@@ -56,7 +56,7 @@ func (f focus) unlisted(w *workspace, tree *project.Tree) (files []string) {
 }
 
 // addDeleted brings in deleted files and those that still include them, since a hook is never told of a deletion.
-func (f focus) addDeleted(graph *build.Graph, deleted []string, find func(string, project.Include) string) {
+func (f focus) addDeleted(graph *units.Graph, deleted []string, find func(string, project.Include) string) {
 	if f == nil {
 		return
 	}
@@ -64,7 +64,7 @@ func (f focus) addDeleted(graph *build.Graph, deleted []string, find func(string
 		f[file] = true
 	}
 	for _, file := range graph.Files {
-		if slices.ContainsFunc(file.Includes, func(edge build.Edge) bool { return edge.To == nil && find(file.Path, edge.Include) != "" }) {
+		if slices.ContainsFunc(file.Includes, func(edge units.Edge) bool { return edge.To == nil && find(file.Path, edge.Include) != "" }) {
 			f[file.Path] = true
 		}
 	}
@@ -78,36 +78,36 @@ type scope struct {
 	standIns bool   // the focus gives toolkit names a meaning, as an alias header does
 }
 
-func (f focus) on(graph *build.Graph) *scope {
+func (f focus) on(graph *units.Graph) *scope {
 	s := &scope{focus: f}
 	if f == nil {
 		return s
 	}
-	files := graph.Where(func(file *build.File) bool { return f.has(file.Path) })
+	files := graph.Where(func(file *units.File) bool { return f.has(file.Path) })
 	defined := map[string]bool{}
 	for _, file := range files {
-		s.standIns = s.standIns || slices.ContainsFunc(file.Declared, func(d build.Declared) bool { return !d.IsLocal() })
+		s.standIns = s.standIns || slices.ContainsFunc(file.Declared, func(d units.Declared) bool { return !d.IsLocal() })
 		for _, step := range file.Steps {
 			if step.Op == preproc.Define || step.Op == preproc.Undef {
 				defined[step.Operand] = true
 			}
 		}
 	}
-	steered := graph.Where(func(file *build.File) bool {
+	steered := graph.Where(func(file *units.File) bool {
 		return slices.ContainsFunc(file.Steps, func(step preproc.Step) bool {
 			return slices.ContainsFunc(step.Condition, func(word string) bool { return defined[word] })
 		})
 	})
-	s.above, s.below = graph.Spread(files, build.Up), graph.Spread(append(files, steered...), build.Down)
+	s.above, s.below = graph.Spread(files, units.Up), graph.Spread(append(files, steered...), units.Down)
 	return s
 }
 
-func (s *scope) walks(root build.Root) bool {
+func (s *scope) walks(root units.Root) bool {
 	return s.focus == nil || s.above[root.File.ID] || s.hasAny(root.Includes)
 }
 
 // concerns reports whether the focus causes or suffers a finding in a unit that reads some of it.
-func (s *scope) concerns(file *build.File, finding source.Finding) bool {
+func (s *scope) concerns(file *units.File, finding source.Finding) bool {
 	return s.focus == nil || s.below[file.ID] || s.standIns && dependsOnDeclarations(finding.Rule)
 }
 

@@ -14,10 +14,10 @@ import (
 	"testing"
 
 	"github.com/hipshift/hipshift/transform"
-	"github.com/hipshift/hipshift/transform/internal/build"
 	"github.com/hipshift/hipshift/transform/internal/source"
 	"github.com/hipshift/hipshift/transform/internal/testtool"
 	"github.com/hipshift/hipshift/transform/internal/token"
+	"github.com/hipshift/hipshift/transform/internal/units"
 )
 
 const (
@@ -263,7 +263,7 @@ func TestHostileIncludeGraphs(t *testing.T) {
 		"diamonds with #pragma once": {"#pragma once\n" + diamond + "#include \"h0.h\"\n", 500, cudaName, "cuda-only-name"},
 		"diamonds without guards":    {changesMacro + diamond, 500, cudaName, "cuda-only-name"},
 		"guards that are undefined":  {"#ifndef G@\n#define G@\n#undef G@\n#include \"h@.h\"\n" + diamond + "#endif\n", 50, cudaName, "cuda-only-name"},
-		"past the depth limit":       {changesMacro + "#include \"h$.h\"\n", build.MaxIncludeDepth / build.MaxReadings, "#include \"h0.h\"\n", "unreadable-source"},
+		"past the depth limit":       {changesMacro + "#include \"h$.h\"\n", units.MaxIncludeDepth / units.MaxReadings, "#include \"h0.h\"\n", "unreadable-source"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			tree := files{"k.hip": "#include \"h0.h\"\n", fmt.Sprintf("h%d.h", test.depth): test.last}

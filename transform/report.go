@@ -11,10 +11,10 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/hipshift/hipshift/transform/internal/build"
-	"github.com/hipshift/hipshift/transform/internal/judge"
+	"github.com/hipshift/hipshift/transform/internal/confirm"
 	"github.com/hipshift/hipshift/transform/internal/lint"
 	"github.com/hipshift/hipshift/transform/internal/source"
+	"github.com/hipshift/hipshift/transform/internal/units"
 )
 
 // report gathers a run's findings, as the configuration and the comments in the files leave them.
@@ -25,7 +25,7 @@ type report struct {
 }
 
 // addFile adds what a judge found in a file. With unused, it also reports comments that suppress nothing.
-func (r *report) addFile(j *judge.Judge, file *build.File, unused bool) {
+func (r *report) addFile(j *confirm.Judge, file *units.File, unused bool) {
 	if refusal := file.Refusal; refusal != nil && j.Reached(file) && isSystemFailure(refusal.Cause) {
 		r.summary.Unreadable++
 	}
@@ -41,7 +41,7 @@ func (r *report) addUnreadable(path string, cause error, severity source.Severit
 	if isSystemFailure(cause) {
 		r.summary.Unreadable++
 	}
-	finding := lint.Refused(&build.Refusal{Cause: cause, Place: (&source.File{Path: path}).Place(source.Span{})})
+	finding := lint.Refused(&units.Refusal{Cause: cause, Place: (&source.File{Path: path}).Place(source.Span{})})
 	finding.Severity = severity
 	r.findings = append(r.findings, r.filter([]source.Finding{finding}, &source.Suppressions{}, nil)...)
 }

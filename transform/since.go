@@ -3,14 +3,14 @@ package transform
 import (
 	"slices"
 
-	"github.com/hipshift/hipshift/transform/internal/build"
 	"github.com/hipshift/hipshift/transform/internal/project"
 	"github.com/hipshift/hipshift/transform/internal/source"
+	"github.com/hipshift/hipshift/transform/internal/units"
 )
 
 // dropKnown takes the findings that an older tree has too out of a report.
 // Both are judged by today's configuration, so the commit that adopts hipshift passes.
-func (c *checker) dropKnown(r *report, old *project.Tree, graph *build.Graph) {
+func (c *checker) dropKnown(r *report, old *project.Tree, graph *units.Graph) {
 	if len(r.findings) == 0 {
 		return
 	}

@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/hipshift/hipshift/rules"
-	"github.com/hipshift/hipshift/transform/internal/build"
 	"github.com/hipshift/hipshift/transform/internal/compat"
 	"github.com/hipshift/hipshift/transform/internal/project"
+	"github.com/hipshift/hipshift/transform/internal/units"
 )
 
 // workspace is the project that one call works on.
@@ -95,8 +95,8 @@ func (w *workspace) resolver(tree *project.Tree, compilations []project.Compilat
 	return resolver
 }
 
-func asRoots(files []*build.File) []build.Root {
-	roots := make([]build.Root, len(files))
+func asRoots(files []*units.File) []units.Root {
+	roots := make([]units.Root, len(files))
 	for n, file := range files {
 		roots[n].File = file
 	}

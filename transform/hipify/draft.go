@@ -10,7 +10,7 @@ import (
 	"sync"
 
 	"github.com/hipshift/hipshift/rules"
-	"github.com/hipshift/hipshift/transform/internal/foreign"
+	"github.com/hipshift/hipshift/transform/internal/hipifymap"
 	"github.com/hipshift/hipshift/transform/internal/source"
 )
 
@@ -30,7 +30,7 @@ type inclusion struct {
 	quoted bool
 }
 
-func newDraft(table *foreign.Table, file string) (*draft, error) {
+func newDraft(table *hipifymap.Table, file string) (*draft, error) {
 	content, err := os.ReadFile(file)
 	if err != nil {
 		return nil, err

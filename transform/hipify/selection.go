@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hipshift/hipshift/transform/internal/foreign"
+	"github.com/hipshift/hipshift/transform/internal/hipifymap"
 	"github.com/hipshift/hipshift/transform/internal/project"
 )
 
@@ -41,7 +41,7 @@ func ReadTorchConfig(file string) (TorchConfig, error) {
 	if err != nil {
 		return config, err
 	}
-	if err := foreign.DecodeJSON(file, content, &config); err != nil {
+	if err := hipifymap.DecodeJSON(file, content, &config); err != nil {
 		return config, err
 	}
 	if config.ProjectDir == "" {

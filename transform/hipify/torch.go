@@ -10,7 +10,7 @@ import (
 	"sync"
 
 	"github.com/hipshift/hipshift/rules"
-	"github.com/hipshift/hipshift/transform/internal/foreign"
+	"github.com/hipshift/hipshift/transform/internal/hipifymap"
 	"github.com/hipshift/hipshift/transform/internal/parallel"
 	"github.com/hipshift/hipshift/transform/internal/project"
 	"github.com/hipshift/hipshift/transform/internal/source"
@@ -77,8 +77,8 @@ func Torch(options TorchOptions) ([]TorchFile, error) {
 // IsTwin reports whether a file starts with the line that marks hipify's output.
 func IsTwin(content []byte) bool { return hasMarker(string(content)) }
 
-func (o TorchOptions) table() (*foreign.Table, error) {
-	table := foreign.New(o.Version)
+func (o TorchOptions) table() (*hipifymap.Table, error) {
+	table := hipifymap.New(o.Version)
 	for _, added := range []struct {
 		file string
 		add  func(string, []byte) error
@@ -147,7 +147,7 @@ func (p *torchPlan) visit(file string) (*TorchFile, error) {
 
 // repoint returns the path that an include in the file from gets.
 func (p *torchPlan) repoint(from, included string, quoted bool) (string, error) {
-	if foreign.IsTorchCUDAHeader(included) {
+	if hipifymap.IsTorchCUDAHeader(included) {
 		return rules.TwinPath(included), nil
 	}
 	dirs := p.headerDirs

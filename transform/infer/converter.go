@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/hipshift/hipshift/rules"
-	"github.com/hipshift/hipshift/transform/internal/foreign"
+	"github.com/hipshift/hipshift/transform/internal/hipifymap"
 	"github.com/hipshift/hipshift/transform/internal/project"
 )
 
@@ -136,7 +136,7 @@ func (s *survey) usableMaps(files ...string) (usable []string) {
 	for _, file := range files {
 		text, err := s.tree.Read(file)
 		if err == nil {
-			err = foreign.New(rules.Torch).AddMap(s.tree.Rel(file), []byte(text))
+			err = hipifymap.New(rules.Torch).AddMap(s.tree.Rel(file), []byte(text))
 		}
 		if err != nil {
 			s.proposal.doubt("What a map of the converter holds: %v.", err)

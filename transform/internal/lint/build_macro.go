@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hipshift/hipshift/transform/internal/build"
 	"github.com/hipshift/hipshift/transform/internal/source"
+	"github.com/hipshift/hipshift/transform/internal/units"
 )
 
 // BuildMacro is a rule.
@@ -42,10 +42,10 @@ func checkBuildMacros(p *Pass) {
 	}
 }
 
-func withoutPyTorch(unit *build.Unit) build.Set {
+func withoutPyTorch(unit *units.Unit) units.Set {
 	for edge := range unit.Includes() {
 		if folder, _, _ := strings.Cut(edge.Name, "/"); folder == "ATen" || folder == "c10" || folder == "torch" {
-			return build.Set{}
+			return units.Set{}
 		}
 	}
 	return unit.Model.Matrix.ROCm

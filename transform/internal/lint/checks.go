@@ -3,9 +3,9 @@ package lint
 import (
 	"slices"
 
-	"github.com/hipshift/hipshift/transform/internal/build"
 	"github.com/hipshift/hipshift/transform/internal/source"
 	"github.com/hipshift/hipshift/transform/internal/syntax"
+	"github.com/hipshift/hipshift/transform/internal/units"
 )
 
 // check is a rule with its logic.
@@ -17,17 +17,17 @@ type check struct {
 	cue cue
 }
 
-type cue func(*syntax.File, *build.Summary) bool
+type cue func(*syntax.File, *units.Summary) bool
 
 func hasWord(words ...string) cue {
-	return func(f *syntax.File, _ *build.Summary) bool { return f.Has(words...) }
+	return func(f *syntax.File, _ *units.Summary) bool { return f.Has(words...) }
 }
 
-func namesHIP(_ *syntax.File, s *build.Summary) bool {
-	return slices.ContainsFunc(s.Notable, build.LooksLikeHIP)
+func namesHIP(_ *syntax.File, s *units.Summary) bool {
+	return slices.ContainsFunc(s.Notable, units.LooksLikeHIP)
 }
 
-func namesWarpWidth(_ *syntax.File, s *build.Summary) bool {
+func namesWarpWidth(_ *syntax.File, s *units.Summary) bool {
 	return slices.ContainsFunc(s.Notable, NamesWarpWidth)
 }
 
@@ -77,6 +77,6 @@ func Run(p *Pass) {
 }
 
 // HasCue reports whether some rule may find something in a file that has no name or header of the toolkit.
-func HasCue(f *syntax.File, s *build.Summary) bool {
+func HasCue(f *syntax.File, s *units.Summary) bool {
 	return slices.ContainsFunc(checks, func(c check) bool { return c.cue != nil && c.cue(f, s) })
 }

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hipshift/hipshift/transform/internal/build"
 	"github.com/hipshift/hipshift/transform/internal/source"
 	"github.com/hipshift/hipshift/transform/internal/syntax"
+	"github.com/hipshift/hipshift/transform/internal/units"
 )
 
 // CUDAInString is a rule.
@@ -32,7 +32,7 @@ var stringCues = []string{"libcu", "libn", "nvcuda", ".ptx", ".cubin", ".fatbin"
 
 var lookUps = []string{"dlsym", "GetProcAddress", "cuGetProcAddress", "cudaGetDriverEntryPoint"}
 
-func hasTellingString(f *syntax.File, _ *build.Summary) bool {
+func hasTellingString(f *syntax.File, _ *units.Summary) bool {
 	for i := range f.Strings() {
 		if slices.ContainsFunc(stringCues, func(cue string) bool { return strings.Contains(f.Text(i), cue) }) {
 			return true

@@ -4,9 +4,9 @@ import (
 	"fmt"
 
 	"github.com/hipshift/hipshift/rules"
-	"github.com/hipshift/hipshift/transform/internal/build"
 	"github.com/hipshift/hipshift/transform/internal/project"
 	"github.com/hipshift/hipshift/transform/internal/source"
+	"github.com/hipshift/hipshift/transform/internal/units"
 )
 
 // CUDAOnlyInclude is a rule.
@@ -32,10 +32,10 @@ so look at the chain in the finding.`,
 }
 
 // IncludeToken returns the token that names the header of an edge.
-func (p *Pass) IncludeToken(edge build.Edge) int { return p.Directives[edge.Step].First + 2 }
+func (p *Pass) IncludeToken(edge units.Edge) int { return p.Directives[edge.Step].First + 2 }
 
 // includeAfter returns the path that the build will look for, or "" if the include is gone.
-func (p *Pass) includeAfter(edge build.Edge) string {
+func (p *Pass) includeAfter(edge units.Edge) string {
 	if text, _ := p.After(p.IncludeToken(edge)); len(text) > len("<>") {
 		return project.ParseInclude(text).Name
 	}

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/hipshift/hipshift/rules"
-	"github.com/hipshift/hipshift/transform/internal/build"
 	"github.com/hipshift/hipshift/transform/internal/project"
 	"github.com/hipshift/hipshift/transform/internal/source"
 	"github.com/hipshift/hipshift/transform/internal/syntax"
+	"github.com/hipshift/hipshift/transform/internal/units"
 )
 
 // CUDAOnlyName is a rule.
@@ -53,7 +53,7 @@ func checkNames(p *Pass) {
 
 // isInvented reports whether another converter writes a name that no ROCm has.
 func (p *Pass) isInvented(m Mention, written string) bool {
-	if p.Porting() || written == m.HIP || !build.LooksLikeHIP(written) || m.Kind == rules.Namespace {
+	if p.Porting() || written == m.HIP || !units.LooksLikeHIP(written) || m.Kind == rules.Namespace {
 		return false
 	}
 	_, exists := p.Rules.HIPName(written)
@@ -95,7 +95,7 @@ func (p *Pass) unlessDiscarded(c *Candidate, i int) {
 				argument++
 			}
 		}
-		c.OnlyIf(func(unit *build.Unit) build.Set {
+		c.OnlyIf(func(unit *units.Unit) units.Set {
 			in := unit.Model.Matrix.ROCm
 			for _, binding := range unit.Bindings(macro) {
 				if len(binding.Parameters) > 0 && !passesOn(binding.Value, binding.Parameters[min(argument, len(binding.Parameters)-1)]) {

@@ -3,9 +3,9 @@ package lint
 import (
 	"strings"
 
-	"github.com/hipshift/hipshift/transform/internal/build"
 	"github.com/hipshift/hipshift/transform/internal/source"
 	"github.com/hipshift/hipshift/transform/internal/syntax"
+	"github.com/hipshift/hipshift/transform/internal/units"
 )
 
 // FP8Format is a rule.
@@ -39,7 +39,7 @@ func checkFP8(p *Pass) {
 
 func (p *Pass) reportFP8(i int, name string) {
 	help := "use " + name + "_fnuz there and convert the data, choosing by HIP_FP8_TYPE_OCP"
-	affected := p.Matrix.Where(func(c *build.Config) bool { return c.Target.OnlyFNUZ })
+	affected := p.Matrix.Where(func(c *units.Config) bool { return c.Target.OnlyFNUZ })
 	statement, _ := p.Statement(i)
 	switch onDevice := p.SpaceOf(i) >= syntax.Device || p.Function(i) < 0 && p.Find(statement, "__device__", "__global__") >= 0; {
 	case onDevice && !affected.IsEmpty():

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hipshift/hipshift/transform/internal/build"
 	"github.com/hipshift/hipshift/transform/internal/preproc"
 	"github.com/hipshift/hipshift/transform/internal/project"
+	"github.com/hipshift/hipshift/transform/internal/units"
 )
 
 // This file has what the rules about warps share.
@@ -20,7 +20,7 @@ var MaskedIntrinsics = []string{
 
 // NamesWarpWidth reports whether a constant is named like the number of lanes in a warp.
 func NamesWarpWidth(name string) bool {
-	if !build.NamesLanes(name) {
+	if !units.NamesLanes(name) {
 		return false
 	}
 	name = strings.ReplaceAll(strings.ToLower(name), "_", "")
@@ -53,12 +53,12 @@ func IsFullMask(literal string) bool {
 
 // constants is a [preproc.Env] of the values that a unit surely gives its names in some configurations.
 type constants struct {
-	unit *build.Unit
-	in   build.Set
+	unit *units.Unit
+	in   units.Set
 }
 
 func (c constants) Macro(name string) (*preproc.Macro, preproc.Truth) {
-	bindings := slices.DeleteFunc(slices.Clone(c.unit.Bindings(name)), func(b build.Binding) bool { return !b.Possible.Meets(c.in) })
+	bindings := slices.DeleteFunc(slices.Clone(c.unit.Bindings(name)), func(b units.Binding) bool { return !b.Possible.Meets(c.in) })
 	if len(bindings) == 0 && (name == "warpSize" || name == "C10_WARP_SIZE") {
 		return preproc.Value("64"), preproc.True
 	}
@@ -76,15 +76,15 @@ func (c constants) Macro(name string) (*preproc.Macro, preproc.Truth) {
 func (constants) HasInclude(string) preproc.Truth { return preproc.Unknown }
 
 // onWideTargets returns the configurations with 64 lanes in which an expression has a value that passes a test.
-func onWideTargets(expression []string, test func(int64) bool) func(*build.Unit) build.Set {
+func onWideTargets(expression []string, test func(int64) bool) func(*units.Unit) units.Set {
 	for i := range expression {
 		expression[i] = strings.Clone(expression[i])
 	}
-	return func(unit *build.Unit) build.Set {
+	return func(unit *units.Unit) units.Set {
 		in := unit.Model.Matrix.Wide()
 		if value, ok := preproc.Integer(expression, constants{unit, in}); ok && test(value) {
 			return in
 		}
-		return build.Set{}
+		return units.Set{}
 	}
 }

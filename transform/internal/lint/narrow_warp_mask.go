@@ -3,9 +3,9 @@ package lint
 import (
 	"strings"
 
-	"github.com/hipshift/hipshift/transform/internal/build"
 	"github.com/hipshift/hipshift/transform/internal/source"
 	"github.com/hipshift/hipshift/transform/internal/token"
+	"github.com/hipshift/hipshift/transform/internal/units"
 )
 
 // NarrowWarpMask is a rule.
@@ -62,13 +62,13 @@ func (p *Pass) checkMask(intrinsic int, mask token.Range) {
 		return
 	}
 	name := strings.Clone(p.Text(mask.First))
-	report().OnlyIf(func(unit *build.Unit) build.Set { return whereNarrow(unit, name, 0) })
+	report().OnlyIf(func(unit *units.Unit) units.Set { return whereNarrow(unit, name, 0) })
 }
 
 // whereNarrow returns the configurations in which a unit's constant or macro surely has 32 bits.
-func whereNarrow(unit *build.Unit, name string, depth int) build.Set {
+func whereNarrow(unit *units.Unit, name string, depth int) units.Set {
 	const longestAliasChain = 4
-	var in, otherwise build.Set
+	var in, otherwise units.Set
 	for _, binding := range unit.Bindings(name) {
 		switch {
 		case widthOfDeclared(binding.Type, binding.Value) == narrow:

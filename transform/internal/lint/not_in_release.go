@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/hipshift/hipshift/rules"
-	"github.com/hipshift/hipshift/transform/internal/build"
 	"github.com/hipshift/hipshift/transform/internal/preproc"
 	"github.com/hipshift/hipshift/transform/internal/source"
+	"github.com/hipshift/hipshift/transform/internal/units"
 )
 
 // NotInRelease is a rule.
@@ -44,7 +44,7 @@ func checkReleases(p *Pass) {
 		}
 	}
 	for _, word := range p.Node.Notable {
-		if !build.LooksLikeHIP(word) {
+		if !units.LooksLikeHIP(word) {
 			continue
 		}
 		if name, ok := p.Rules.HIPName(word); ok && !p.Matrix.Lacking(name.Lifetime).IsEmpty() {
@@ -78,7 +78,7 @@ func (p *Pass) hasSuccessor(step int, removed string, name rules.Availability) b
 	tests, _ := p.Node.Tests(step)
 	for _, n := range tests {
 		for _, word := range p.Node.Steps[n].Condition {
-			if other, _ := p.Rules.HIPName(word); word == name.Use || preproc.IsIdentifier(word) && build.IsROCmMacro(word) && other.Removed == 0 && name.Use != "__HIP_PLATFORM_NVIDIA__" {
+			if other, _ := p.Rules.HIPName(word); word == name.Use || preproc.IsIdentifier(word) && units.IsROCmMacro(word) && other.Removed == 0 && name.Use != "__HIP_PLATFORM_NVIDIA__" {
 				return true
 			}
 		}

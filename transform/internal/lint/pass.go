@@ -6,20 +6,20 @@ import (
 	"slices"
 
 	"github.com/hipshift/hipshift/rules"
-	"github.com/hipshift/hipshift/transform/internal/build"
 	"github.com/hipshift/hipshift/transform/internal/project"
 	"github.com/hipshift/hipshift/transform/internal/source"
 	"github.com/hipshift/hipshift/transform/internal/syntax"
 	"github.com/hipshift/hipshift/transform/internal/token"
+	"github.com/hipshift/hipshift/transform/internal/units"
 )
 
 // Pass is one file in one state, as the rules see it.
 type Pass struct {
 	*syntax.File
-	Node   *build.File
-	Graph  *build.Graph
+	Node   *units.File
+	Graph  *units.Graph
 	Rules  *rules.Set
-	Matrix *build.Matrix
+	Matrix *units.Matrix
 	Config *project.Config
 
 	// Converter ran on the file, and made the Edits, which are sorted.
@@ -28,9 +28,9 @@ type Pass struct {
 	// Warp is the width that hipshift's own conversion chose; otherwise it is empty.
 	Warp project.Warp
 	// Inherited returns the declarations of a name in the project files that this one includes. It may be nil.
-	Inherited func(name string) []*build.Declared
+	Inherited func(name string) []*units.Declared
 	// Stands reports whether a global declaration of this file hides the toolkit's name. It may be nil.
-	Stands func(*build.Declared) bool
+	Stands func(*units.Declared) bool
 	// Shared reports whether an NVIDIA build may read token i too. It is set when Porting.
 	Shared func(i int) bool
 	// BareCompiler is set if the result must compile with no flag from a build.
@@ -45,7 +45,7 @@ type Pass struct {
 	Candidates []*Candidate
 
 	mentions []Mention
-	declared map[string][]*build.Declared
+	declared map[string][]*units.Declared
 	meanings map[string]meanings
 	openers  []int
 }

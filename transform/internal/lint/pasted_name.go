@@ -5,11 +5,11 @@ import (
 	"strings"
 
 	"github.com/hipshift/hipshift/rules"
-	"github.com/hipshift/hipshift/transform/internal/build"
 	"github.com/hipshift/hipshift/transform/internal/preproc"
 	"github.com/hipshift/hipshift/transform/internal/source"
 	"github.com/hipshift/hipshift/transform/internal/syntax"
 	"github.com/hipshift/hipshift/transform/internal/token"
+	"github.com/hipshift/hipshift/transform/internal/units"
 )
 
 // PastedName is a rule.
@@ -47,7 +47,7 @@ var barePrefixes = []string{"cuda", "cu", "cublas", "cudnn", "cufft", "curand", 
 
 const pastedHelp = "write the names out, or define the macro for ROCm too; not every HIP name differs only in its prefix"
 
-func hasPaste(f *syntax.File, _ *build.Summary) bool { return f.Has("##") || f.Has(barePrefixes...) }
+func hasPaste(f *syntax.File, _ *units.Summary) bool { return f.Has("##") || f.Has(barePrefixes...) }
 
 func checkPastedNames(p *Pass) {
 	for i := range p.Uses(barePrefixes...) {

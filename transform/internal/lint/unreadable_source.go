@@ -1,9 +1,9 @@
 package lint
 
 import (
-	"github.com/hipshift/hipshift/transform/internal/build"
 	"github.com/hipshift/hipshift/transform/internal/source"
 	"github.com/hipshift/hipshift/transform/internal/syntax"
+	"github.com/hipshift/hipshift/transform/internal/units"
 )
 
 // UnreadableSource is a rule.
@@ -19,7 +19,7 @@ and the other files go on.`,
 }
 
 // Refused returns the finding for a file that was not read.
-func Refused(refusal *build.Refusal) source.Finding {
+func Refused(refusal *units.Refusal) source.Finding {
 	return source.Finding{
 		Rule: UnreadableSource, Severity: source.Error, Place: refusal.Place,
 		Message: "this was left as it is: " + refusal.Cause.Error(),
@@ -27,7 +27,7 @@ func Refused(refusal *build.Refusal) source.Finding {
 	}
 }
 
-func hasProblems(f *syntax.File, _ *build.Summary) bool { return len(f.Problems) > 0 }
+func hasProblems(f *syntax.File, _ *units.Summary) bool { return len(f.Problems) > 0 }
 
 func checkReadable(p *Pass) {
 	for _, problem := range p.Problems {

@@ -4,12 +4,12 @@ import (
 	"slices"
 
 	"github.com/hipshift/hipshift/rules"
-	"github.com/hipshift/hipshift/transform/internal/build"
 	"github.com/hipshift/hipshift/transform/internal/compat"
 	"github.com/hipshift/hipshift/transform/internal/preproc"
 	"github.com/hipshift/hipshift/transform/internal/project"
 	"github.com/hipshift/hipshift/transform/internal/syntax"
 	"github.com/hipshift/hipshift/transform/internal/token"
+	"github.com/hipshift/hipshift/transform/internal/units"
 )
 
 // This file has what the rule about version tests shares with conversion.
@@ -45,7 +45,7 @@ func (v Versions) Macro(name string) (*preproc.Macro, preproc.Truth) {
 func (Versions) HasInclude(string) preproc.Truth { return preproc.Unknown }
 
 // Pick returns the step whose branch a group takes: -1 for none, and not ok if other macros decide.
-func (v Versions) Pick(s *build.Summary, group int, converted bool) (step int, ok bool) {
+func (v Versions) Pick(s *units.Summary, group int, converted bool) (step int, ok bool) {
 	for n := group; n < len(s.Steps) && s.Steps[n].Op != preproc.Endif; n = int(s.Steps[n].Next) {
 		if s.Steps[n].Op == preproc.Else {
 			return n, true
@@ -58,7 +58,7 @@ func (v Versions) Pick(s *build.Summary, group int, converted bool) (step int, o
 }
 
 // VersionGroups returns the first step of each group that tests an NVIDIA version and no ROCm macro.
-func VersionGroups(s *build.Summary) (groups []int) {
+func VersionGroups(s *units.Summary) (groups []int) {
 	for n, step := range s.Steps {
 		if step.Op != preproc.If {
 			continue
@@ -102,6 +102,6 @@ func NeedsNVIDIA(f *syntax.File, set *rules.Set, r token.Range) bool {
 }
 
 // WasRedirected reports whether conversion added a test of ROCm to one of some conditions.
-func WasRedirected(s *build.Summary, tests []int) bool {
+func WasRedirected(s *units.Summary, tests []int) bool {
 	return slices.ContainsFunc(tests, func(n int) bool { return len(s.Converted[n]) > len(s.Steps[n].Condition) })
 }

@@ -6,12 +6,12 @@ import (
 	"strings"
 
 	"github.com/hipshift/hipshift/rules"
-	"github.com/hipshift/hipshift/transform/internal/build"
 	"github.com/hipshift/hipshift/transform/internal/lint"
 	"github.com/hipshift/hipshift/transform/internal/preproc"
 	"github.com/hipshift/hipshift/transform/internal/source"
 	"github.com/hipshift/hipshift/transform/internal/syntax"
 	"github.com/hipshift/hipshift/transform/internal/token"
+	"github.com/hipshift/hipshift/transform/internal/units"
 )
 
 const (
@@ -24,7 +24,7 @@ var equivalentArchs = []string{"800", "750", "700", "600", "520", "350", "200"}
 
 // conditionEdits converts the tests of NVIDIA's macros. It needs no other file,
 // since its result decides which files a build reads. The edits are sorted.
-func conditionEdits(f *syntax.File, s *build.Summary, set *rules.Set, minimal bool) (edits []source.Edit) {
+func conditionEdits(f *syntax.File, s *units.Summary, set *rules.Set, minimal bool) (edits []source.Edit) {
 	for group, step := range s.Steps {
 		if step.Op != preproc.If || s.MentionsROCm(group) || isBesideROCmGroup(f, s, group) || s.Suppressions.IsOff(f.Span(f.Directives[group].First).Start) {
 			continue
@@ -54,7 +54,7 @@ func conditionEdits(f *syntax.File, s *build.Summary, set *rules.Set, minimal bo
 }
 
 // isBesideROCmGroup reports whether `#ifdef __CUDACC__ ... #endif` has a twin for HIP right before or after it.
-func isBesideROCmGroup(f *syntax.File, s *build.Summary, group int) bool {
+func isBesideROCmGroup(f *syntax.File, s *units.Summary, group int) bool {
 	end := group
 	for end < len(s.Steps) && s.Steps[end].Op != preproc.Endif {
 		end = int(s.Steps[end].Next)
@@ -68,7 +68,7 @@ func isBesideROCmGroup(f *syntax.File, s *build.Summary, group int) bool {
 }
 
 // standsForGPUCompiler reports whether a test of __NVCC__ guards ordinary CUDA, not something of nvcc's own.
-func standsForGPUCompiler(f *syntax.File, s *build.Summary, set *rules.Set, step int) bool {
+func standsForGPUCompiler(f *syntax.File, s *units.Summary, set *rules.Set, step int) bool {
 	group := s.Guarded(f.File, step)
 	for n := int(s.Steps[step].Next); n < len(s.Steps) && s.Steps[n].Op != preproc.Endif; n = int(s.Steps[n].Next) {
 		group.Last = s.Guarded(f.File, n).Last
@@ -87,7 +87,7 @@ func comparesVersion(condition []string) bool {
 }
 
 // testsToolkitAge reports whether a group asks for a version or a feature of CUDA, and not for a platform.
-func testsToolkitAge(s *build.Summary, set *rules.Set, step int) bool {
+func testsToolkitAge(s *units.Summary, set *rules.Set, step int) bool {
 	tests, _ := s.Tests(step)
 	return !lint.WasRedirected(s, tests) && !s.MentionsROCm(step) && slices.ContainsFunc(tests, func(n int) bool {
 		return slices.ContainsFunc(s.ConditionIn(n, true), func(word string) bool {
@@ -99,7 +99,7 @@ func testsToolkitAge(s *build.Summary, set *rules.Set, step int) bool {
 
 // takeCurrentBranch sends ROCm where a current NVIDIA build goes, if that branch can be converted.
 // The conditions stay in place, and keep their meaning on NVIDIA.
-func takeCurrentBranch(f *syntax.File, s *build.Summary, set *rules.Set, group int) (edits []source.Edit) {
+func takeCurrentBranch(f *syntax.File, s *units.Summary, set *rules.Set, group int) (edits []source.Edit) {
 	device, host := maps.Clone(lint.CurrentCUDA), maps.Clone(lint.CurrentCUDA)
 	host[archMacro] = ""
 	taken, sure := lint.Versions{}.Pick(s, group, false)

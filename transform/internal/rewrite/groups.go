@@ -3,11 +3,11 @@ package rewrite
 import (
 	"slices"
 
-	"github.com/hipshift/hipshift/transform/internal/build"
 	"github.com/hipshift/hipshift/transform/internal/lint"
 	"github.com/hipshift/hipshift/transform/internal/preproc"
 	"github.com/hipshift/hipshift/transform/internal/project"
 	"github.com/hipshift/hipshift/transform/internal/syntax"
+	"github.com/hipshift/hipshift/transform/internal/units"
 )
 
 const groupsNamespace = "cooperative_groups"
@@ -19,7 +19,7 @@ func isGroupExtra(header string) bool {
 
 // needsGroupExtras reports whether a file may use more of cooperative groups than every HIP has,
 // or a part whose width would be the hardware's.
-func needsGroupExtras(f *syntax.File, s *build.Summary) bool {
+func needsGroupExtras(f *syntax.File, s *units.Summary) bool {
 	for i := range f.Uses("ballot", "any", "all", "match_any", "match_all", "meta_group_rank", "meta_group_size", "num_threads",
 		"block_rank", "num_blocks", "dim_threads", "group_dim", "dim_blocks", "block_index") {
 		if f.IsMember(i) && f.Is(i+1, "(") {
@@ -39,7 +39,7 @@ type groupUsers struct {
 	extras []bool
 }
 
-func newGroupUsers(graph *build.Graph) *groupUsers {
+func newGroupUsers(graph *units.Graph) *groupUsers {
 	g := &groupUsers{make([]int, len(graph.Files)), make([]bool, len(graph.Files))}
 	for id := range g.leader {
 		g.leader[id] = id
@@ -54,7 +54,7 @@ func (g *groupUsers) find(id int) int {
 	return id
 }
 
-func (g *groupUsers) join(unit *build.Unit) {
+func (g *groupUsers) join(unit *units.Unit) {
 	root := unit.Visits[0].File.ID
 	for _, visit := range unit.Visits {
 		if visit.File.Traits&usesGroups != 0 {

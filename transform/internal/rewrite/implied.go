@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hipshift/hipshift/transform/internal/build"
 	"github.com/hipshift/hipshift/transform/internal/compat"
 	"github.com/hipshift/hipshift/transform/internal/project"
 	"github.com/hipshift/hipshift/transform/internal/syntax"
+	"github.com/hipshift/hipshift/transform/internal/units"
 )
 
 // implied lists what a CUDA header brings along and its HIP twin does not.
@@ -69,11 +69,11 @@ func (e *editor) includes(headers ...string) bool {
 	key := strings.Join(headers, " ")
 	including, ok := e.including.Load(key)
 	if !ok {
-		including, _ = e.including.LoadOrStore(key, e.Graph.Spread(e.Graph.Where(func(file *build.File) bool {
-			return slices.ContainsFunc(file.Includes, func(edge build.Edge) bool {
+		including, _ = e.including.LoadOrStore(key, e.Graph.Spread(e.Graph.Where(func(file *units.File) bool {
+			return slices.ContainsFunc(file.Includes, func(edge units.Edge) bool {
 				return edge.To == nil && (slices.Contains(headers, edge.Name) || headers[0] == compat.FileName && compat.IsHeader(edge.Name))
 			})
-		}), build.Up))
+		}), units.Up))
 	}
 	return including.([]bool)[e.Node.ID]
 }

@@ -4,11 +4,11 @@ import (
 	"strings"
 
 	"github.com/hipshift/hipshift/rules"
-	"github.com/hipshift/hipshift/transform/internal/build"
 	"github.com/hipshift/hipshift/transform/internal/lint"
 	"github.com/hipshift/hipshift/transform/internal/preproc"
 	"github.com/hipshift/hipshift/transform/internal/project"
 	"github.com/hipshift/hipshift/transform/internal/source"
+	"github.com/hipshift/hipshift/transform/internal/units"
 )
 
 const (
@@ -79,7 +79,7 @@ func (e *editor) header(name string) (rules.Header, bool) {
 }
 
 // includedAs returns what an include of something outside the project becomes.
-func (e *editor) includedAs(edge build.Edge) string {
+func (e *editor) includedAs(edge units.Edge) string {
 	switch header, ok := e.header(edge.Name); {
 	case ok && header.Drop:
 		return runtimeHeader
@@ -90,7 +90,7 @@ func (e *editor) includedAs(edge build.Edge) string {
 }
 
 // convertInclude takes the headers that earlier includes have become, by branch.
-func (e *editor) convertInclude(edge build.Edge, i int, earlier map[includeKey]bool) {
+func (e *editor) convertInclude(edge units.Edge, i int, earlier map[includeKey]bool) {
 	header, _ := e.header(edge.Name)
 	key := includeKey{e.Node.Steps[edge.Step].In, e.includedAs(edge)}
 	covered := earlier[key]

@@ -5,15 +5,15 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/hipshift/hipshift/transform/internal/build"
 	"github.com/hipshift/hipshift/transform/internal/lint"
 	"github.com/hipshift/hipshift/transform/internal/syntax"
+	"github.com/hipshift/hipshift/transform/internal/units"
 )
 
 // inheritable is a declaration outside any function, with the files that see it.
 type inheritable struct {
-	*build.Declared
-	in     *build.File
+	*units.Declared
+	in     *units.File
 	seenBy func() []bool
 }
 
@@ -24,11 +24,11 @@ func (port *Port) indexDeclarations() {
 			continue
 		}
 		view := port.viewOf(file)
-		surely := sync.OnceValue(func() []bool { return port.includers(file, func(a build.Activity) build.Set { return a.Sure }) })
-		possibly := sync.OnceValue(func() []bool { return port.includers(file, func(a build.Activity) build.Set { return a.Possible }) })
+		surely := sync.OnceValue(func() []bool { return port.includers(file, func(a units.Activity) units.Set { return a.Sure }) })
+		possibly := sync.OnceValue(func() []bool { return port.includers(file, func(a units.Activity) units.Set { return a.Possible }) })
 		for n := range file.Declared {
 			d := &file.Declared[n]
-			if d.Form == syntax.Definition && view.shared[d.Branch] && build.LooksLikeHIP(d.Name) {
+			if d.Form == syntax.Definition && view.shared[d.Branch] && units.LooksLikeHIP(d.Name) {
 				port.sharedNames[d.Name] = true
 			}
 			switch {
@@ -51,10 +51,10 @@ func (port *Port) declare(d inheritable) {
 
 // includers marks the files that include one, directly or not, on ROCm. An include counts as
 // sure if it is as sure as the file that has it.
-func (port *Port) includers(of *build.File, where func(build.Activity) build.Set) []bool {
-	return port.model.Graph.Spread([]*build.File{of}, func(file *build.File, visit func(*build.File)) {
+func (port *Port) includers(of *units.File, where func(units.Activity) units.Set) []bool {
+	return port.model.Graph.Spread([]*units.File{of}, func(file *units.File, visit func(*units.File)) {
 		for _, includer := range file.Includers {
-			if coverage := port.coverage[includer.ID]; coverage != nil && slices.ContainsFunc(includer.Includes, func(edge build.Edge) bool {
+			if coverage := port.coverage[includer.ID]; coverage != nil && slices.ContainsFunc(includer.Includes, func(edge units.Edge) bool {
 				branch := includer.Steps[edge.Step].In
 				return edge.To == file && (includer.IsTop(branch) || where(coverage[branch]).Meets(port.model.Matrix.ROCm))
 			}) {
@@ -65,9 +65,9 @@ func (port *Port) includers(of *build.File, where func(build.Activity) build.Set
 }
 
 // inheritedBy returns the declarations of a name that a file sees, but for members of what it never names.
-func (port *Port) inheritedBy(p *lint.Pass) func(string) []*build.Declared {
+func (port *Port) inheritedBy(p *lint.Pass) func(string) []*units.Declared {
 	const fewOwners = 64 // of more, it is quicker to go by the file's words
-	return func(name string) (seen []*build.Declared) {
+	return func(name string) (seen []*units.Declared) {
 		byOwner := port.declared[name]
 		if byOwner == nil {
 			return nil
@@ -94,6 +94,6 @@ func (port *Port) inheritedBy(p *lint.Pass) func(string) []*build.Declared {
 }
 
 // isAlias reports whether a declaration gives a CUDA name a HIP meaning.
-func isAlias(d *build.Declared) bool {
-	return slices.ContainsFunc(d.ValueWords, build.LooksLikeHIP) || slices.ContainsFunc(d.TypeWords, build.LooksLikeHIP)
+func isAlias(d *units.Declared) bool {
+	return slices.ContainsFunc(d.ValueWords, units.LooksLikeHIP) || slices.ContainsFunc(d.TypeWords, units.LooksLikeHIP)
 }

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hipshift/hipshift/transform/internal/build"
 	"github.com/hipshift/hipshift/transform/internal/lint"
 	"github.com/hipshift/hipshift/transform/internal/project"
+	"github.com/hipshift/hipshift/transform/internal/units"
 )
 
 // swapPastedPrefixes converts `cuda##name` where it can see every name that the macro builds,
@@ -16,7 +16,7 @@ func (e *editor) swapPastedPrefixes() {
 		return // other files may use the macro
 	}
 	for paste := range e.Uses("##") {
-		if i := paste - 1; e.free(i) && e.Shared(i) && e.IsToolkitPrefix(i) && !e.Is(paste+2, "##") && !build.PastesHIP(e.File, paste) {
+		if i := paste - 1; e.free(i) && e.Shared(i) && e.IsToolkitPrefix(i) && !e.Is(paste+2, "##") && !units.PastesHIP(e.File, paste) {
 			if prefix := e.commonHIPPrefix(i); prefix != "" {
 				e.replace(lint.At(i), prefix)
 				e.count("runtime", 0)

@@ -4,12 +4,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hipshift/hipshift/transform/internal/build"
 	"github.com/hipshift/hipshift/transform/internal/compat"
 	"github.com/hipshift/hipshift/transform/internal/preproc"
 	"github.com/hipshift/hipshift/transform/internal/project"
 	"github.com/hipshift/hipshift/transform/internal/source"
 	"github.com/hipshift/hipshift/transform/internal/token"
+	"github.com/hipshift/hipshift/transform/internal/units"
 )
 
 // Prologue is the includes that a file gains. nvcc reads its runtime header before the
@@ -161,7 +161,7 @@ func (e *editor) firstPlatformTest() int {
 }
 
 func (e *editor) includesRuntimeBefore(step int) bool {
-	return slices.ContainsFunc(e.Node.Includes, func(edge build.Edge) bool {
+	return slices.ContainsFunc(e.Node.Includes, func(edge units.Edge) bool {
 		return edge.Step < step && edge.To == nil && e.Node.IsTop(e.Node.Steps[edge.Step].In) && e.includedAs(edge) == runtimeHeader
 	})
 }

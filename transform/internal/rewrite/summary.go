@@ -5,16 +5,16 @@ import (
 	"strings"
 
 	"github.com/hipshift/hipshift/rules"
-	"github.com/hipshift/hipshift/transform/internal/build"
 	"github.com/hipshift/hipshift/transform/internal/compat"
 	"github.com/hipshift/hipshift/transform/internal/lint"
 	"github.com/hipshift/hipshift/transform/internal/preproc"
 	"github.com/hipshift/hipshift/transform/internal/project"
 	"github.com/hipshift/hipshift/transform/internal/syntax"
+	"github.com/hipshift/hipshift/transform/internal/units"
 )
 
 const (
-	usesCUDA build.Trait = build.ReaderTrait << iota
+	usesCUDA units.Trait = units.ReaderTrait << iota
 	usesCUB
 	concernsGPU
 	opensCUB
@@ -27,11 +27,11 @@ const (
 )
 
 // Reader notes, while a file is first read, what the conversion of the others depends on.
-func Reader(set *rules.Set, minimal bool) build.Reader {
-	return func(f *syntax.File, s *build.Summary) {
+func Reader(set *rules.Set, minimal bool) units.Reader {
+	return func(f *syntax.File, s *units.Summary) {
 		s.SetConverted(f.File, conditionEdits(f, s, set, minimal))
 		cuda := hasCUDA(f, s, set)
-		for trait, has := range map[build.Trait]bool{
+		for trait, has := range map[units.Trait]bool{
 			usesCUDA:       cuda,
 			concernsGPU:    cuda || namesToolkit(s, set) || f.Has("__has_include") || lint.HasCue(f, s),
 			usesCUB:        f.Has("cub"),
@@ -52,7 +52,7 @@ func Reader(set *rules.Set, minimal bool) build.Reader {
 var builtIns = []string{"__global__", "__device__", "__host__", "__shared__", "__constant__", "__managed__", "__forceinline__", "<<<", "threadIdx", "blockIdx", "dim3"}
 
 // usesOutsideOff skips what lies between "hipshift: off" and "on", as the helpers that an earlier run inlined do.
-func usesOutsideOff(f *syntax.File, s *build.Summary, words ...string) bool {
+func usesOutsideOff(f *syntax.File, s *units.Summary, words ...string) bool {
 	for i := range f.Uses(words...) {
 		if !s.Suppressions.IsOff(f.Span(i).Start) {
 			return true
@@ -61,7 +61,7 @@ func usesOutsideOff(f *syntax.File, s *build.Summary, words ...string) bool {
 	return false
 }
 
-func hasCUDA(f *syntax.File, s *build.Summary, set *rules.Set) bool {
+func hasCUDA(f *syntax.File, s *units.Summary, set *rules.Set) bool {
 	if usesOutsideOff(f, s, builtIns...) || f.HasLaunch() || slices.ContainsFunc(s.Steps, func(step preproc.Step) bool {
 		if step.Op != preproc.Include {
 			return false
@@ -80,7 +80,7 @@ func hasCUDA(f *syntax.File, s *build.Summary, set *rules.Set) bool {
 }
 
 // namesToolkit reports whether a file has a word that a change or a rule may care about. sqrt is none.
-func namesToolkit(s *build.Summary, set *rules.Set) bool {
+func namesToolkit(s *units.Summary, set *rules.Set) bool {
 	return slices.ContainsFunc(s.Notable, func(word string) bool {
 		name, known := set.Name(word)
 		return known && (!name.IsUniversal(word) || word[0] == '_') || len(set.Calls(word)) > 0 || len(set.Qualifiers(word)) > 0
@@ -96,7 +96,7 @@ func opensNamespace(f *syntax.File, name string) bool {
 	return false
 }
 
-func hasWarpCode(f *syntax.File, s *build.Summary) bool {
+func hasWarpCode(f *syntax.File, s *units.Summary) bool {
 	for _, word := range s.Notable {
 		if strings.HasPrefix(word, "__") {
 			if helper, ok := compat.Replacement(word); ok && helper.Warp {
@@ -107,7 +107,7 @@ func hasWarpCode(f *syntax.File, s *build.Summary) bool {
 	return f.Has("warpSize", groupsNamespace, "cub", "WarpReduce", "WarpScan") || f.Has(warpSizeAttributes...) || f.Has(lint.AsmKeywords...) && strings.Contains(f.Source.Text, "%lane")
 }
 
-func picksWarpWidth(s *build.Summary) bool {
+func picksWarpWidth(s *units.Summary) bool {
 	openers := s.Openers()
 	picks := func(name string, value []string, branch preproc.Branch) bool {
 		if slices.ContainsFunc(value, func(word string) bool { return strings.HasPrefix(word, "__AMDGCN_WAVEFRONT_SIZE") }) {
@@ -122,7 +122,7 @@ func picksWarpWidth(s *build.Summary) bool {
 	}
 	return slices.ContainsFunc(s.Steps, func(step preproc.Step) bool {
 		return step.Op == preproc.Define && lint.NamesWarpWidth(step.Operand) && picks(step.Operand, step.Macro.Body(), step.In)
-	}) || slices.ContainsFunc(s.Declared, func(d build.Declared) bool {
+	}) || slices.ContainsFunc(s.Declared, func(d units.Declared) bool {
 		return lint.NamesWarpWidth(d.Name) && picks(d.Name, d.ValueWords, d.Branch)
 	})
 }

@@ -2,7 +2,7 @@ package rewrite
 
 import (
 	"github.com/hipshift/hipshift/rules"
-	"github.com/hipshift/hipshift/transform/internal/foreign"
+	"github.com/hipshift/hipshift/transform/internal/hipifymap"
 	"github.com/hipshift/hipshift/transform/internal/lint"
 	"github.com/hipshift/hipshift/transform/internal/token"
 )
@@ -11,10 +11,10 @@ import (
 // They are what the old hipify changes and the current one does not.
 func (e *editor) renameTorchV1() {
 	current := map[int]bool{}
-	for _, edit := range foreign.New(rules.Torch).Edits(e.File.File) {
+	for _, edit := range hipifymap.New(rules.Torch).Edits(e.File.File) {
 		current[edit.Start] = true
 	}
-	for _, edit := range foreign.New(rules.TorchV1).Edits(e.File.File) {
+	for _, edit := range hipifymap.New(rules.TorchV1).Edits(e.File.File) {
 		i := e.IndexAt(edit.Start)
 		if _, toolkit := e.Rules.Name(e.Text(i)); !current[edit.Start] && !toolkit && e.Kind(i) == token.Identifier && e.free(i) {
 			e.replace(lint.At(i), edit.Text)

@@ -4,23 +4,23 @@ import (
 	"slices"
 
 	"github.com/hipshift/hipshift/rules"
-	"github.com/hipshift/hipshift/transform/internal/build"
 	"github.com/hipshift/hipshift/transform/internal/preproc"
+	"github.com/hipshift/hipshift/transform/internal/units"
 )
 
 // view is what the platforms make of each branch of a file.
 type view struct {
-	file      *build.File
+	file      *units.File
 	rules     *rules.Set
-	rocm      build.Set
-	coverage  []build.Activity
+	rocm      units.Set
+	coverage  []units.Activity
 	openers   []int
 	kept      []bool // only NVIDIA takes it, by the author's choice, so it stays as it is
 	testsNVCC []bool // it lies in a group that tests __NVCC__
 	shared    []bool // it is not written for ROCm alone
 }
 
-func (port *Port) viewOf(file *build.File) *view {
+func (port *Port) viewOf(file *units.File) *view {
 	matrix := port.model.Matrix
 	v := &view{
 		file: file, rules: matrix.Rules, rocm: matrix.ROCm, coverage: port.coverage[file.ID], openers: file.Openers(),
@@ -58,7 +58,7 @@ func (port *Port) viewOf(file *build.File) *view {
 
 // stands reports whether a declaration of the project's is what its name means on ROCm.
 // A fallback for builds without the toolkit is not: it is renamed along with its uses.
-func (v *view) stands(d *build.Declared) bool {
+func (v *view) stands(d *units.Declared) bool {
 	active := v.coverage[d.Branch]
 	name, _ := v.rules.Name(d.Name)
 	switch opener := v.openers[d.Branch]; {

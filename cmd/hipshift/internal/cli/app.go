@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hipshift/hipshift/cmd/hipshift/internal/dropin"
 	"github.com/hipshift/hipshift/cmd/hipshift/internal/format"
-	"github.com/hipshift/hipshift/cmd/hipshift/internal/hipify"
 	"github.com/hipshift/hipshift/cmd/hipshift/internal/output"
 	"github.com/hipshift/hipshift/cmd/hipshift/internal/setup"
 	"github.com/hipshift/hipshift/cmd/hipshift/internal/targets"
@@ -55,7 +55,7 @@ func (a *App) Run(args []string) Status {
 // commandNamed lets a link named hipify-perl stand in for that tool.
 func (a *App) commandNamed(program string) *cobra.Command {
 	if program == "hipify-perl" {
-		return hipify.PerlCommand()
+		return dropin.PerlCommand()
 	}
 	return a.rootCommand()
 }
@@ -79,7 +79,7 @@ Exit status: 0 no errors; 1 findings of severity error (with --strict, any findi
 	root.SetVersionTemplate("hipshift {{.Version}}\n")
 	root.SetFlagErrorFunc(explainFlagError)
 	root.AddCommand(a.checkCommand(), a.convertCommand(), a.explainCommand(), a.reportCommand(),
-		setup.Command(), targets.Command(), hipify.PerlCommand(), hipify.TorchCommand())
+		setup.Command(), targets.Command(), dropin.PerlCommand(), dropin.TorchCommand())
 	return root
 }
 

@@ -1,0 +1,110 @@
+package units
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/preproc"
+	"github.com/hipshift/hipshift/transform/internal/syntax"
+	"github.com/hipshift/hipshift/transform/internal/token"
+)
+
+// Declared is the project's own declaration of a name that a rule cares about:
+// one of a toolkit, or a constant that may be a warp width or a lane mask.
+type Declared struct {
+	Name string
+	syntax.Declaration
+	At     int // the token
+	Branch preproc.Branch
+	// Redeclares marks what only repeats the toolkit's declaration, to save an include.
+	Redeclares            bool
+	TypeWords, ValueWords []string
+}
+
+// isToolkitName leaves out what every HIP spells alike, such as sqrt: no rule asks who declares those.
+func isToolkitName(set *rules.Set, word string) bool {
+	if name, ok := set.Name(word); ok {
+		return !name.IsUniversal(word) || name.Kind == rules.DeviceFunction && strings.HasPrefix(word, "__")
+	}
+	if len(set.Calls(word)) > 0 || word == "warpSize" {
+		return true
+	}
+	if !LooksLikeHIP(word) {
+		return false
+	}
+	_, ok := set.HIPName(word)
+	return ok
+}
+
+// LooksLikeHIP is a cheap test that every name of [rules.Set.HIPName] with a history passes.
+func LooksLikeHIP(word string) bool {
+	word = strings.TrimLeft(word, "_")
+	return len(word) > 3 && (strings.EqualFold(word[:3], "hip") || strings.HasPrefix(word, "AMDGCN") || word == "HCC__" || word == "gcnArch")
+}
+
+// NamesLanes reports whether a name speaks of warps, waves or masks.
+func NamesLanes(word string) bool {
+	for i := 0; i+4 <= len(word); i++ {
+		if first := word[i] | 0x20; (first == 'w' || first == 'm') && word[i+1]|0x20 == 'a' {
+			if part := word[i : i+4]; strings.EqualFold(part, "warp") || strings.EqualFold(part, "wave") || strings.EqualFold(part, "mask") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (s *Summary) findDeclarations(f *syntax.File, set *rules.Set, word string, toolkit bool) {
+	for i := range f.Uses(word) {
+		if !toolkit && (!f.Is(i+1, "=") || f.InDirective(i) || f.Function(i) >= 0 || f.Is(f.Outer(i), "(")) {
+			continue
+		}
+		declaration, ok := f.Declaration(i)
+		if !ok && toolkit {
+			declaration, ok = aliasByMacro(f, i)
+		}
+		if name, _ := set.Name(word); !ok || declaration.IsLocal() && f.Is(i+1, "(") && name.Kind == rules.Function {
+			continue // the latter is a call after a macro that needs no semicolon
+		}
+		s.Declared = append(s.Declared, Declared{
+			Name: word, Declaration: declaration, At: i, Branch: s.BranchAt(f.File, i),
+			Redeclares: redeclares(f, set, i, declaration),
+			TypeWords:  keep(f, declaration.Type), ValueWords: keep(f, declaration.Value),
+		})
+	}
+}
+
+// keep copies a short run of tokens out of the file.
+func keep(f *syntax.File, r token.Range) []string {
+	const longest = 32
+	if r.Len() > longest {
+		return nil
+	}
+	words := f.Texts(r)
+	for i := range words {
+		words[i] = strings.Clone(words[i])
+	}
+	return words
+}
+
+func redeclares(f *syntax.File, set *rules.Set, i int, d syntax.Declaration) bool {
+	name, _ := set.Name(f.Text(i))
+	if name.Kind == rules.Namespace {
+		return d.Form == syntax.Definition && f.Is(i-1, "namespace") && f.Is(i+1, "{") // it adds to the toolkit's
+	}
+	if d.IsLocal() || d.Owner != "" {
+		return false
+	}
+	if d.Form == syntax.Prototype && !f.Is(i+1, "(") {
+		return true
+	}
+	if body := f.Partner(i+1) + 1; d.Form == syntax.Definition && name.Kind == rules.Function && f.Is(i+1, "(") && f.Is(body, "{") {
+		return f.Find(f.Inside(body), f.Text(i)) >= 0 // an overload that calls the toolkit's
+	}
+	// typedef struct CUstream_st *cudaStream_t; and cudaError_t cudaFree(void *);
+	return (d.Form == syntax.Alias || d.Form == syntax.Prototype) && slices.ContainsFunc(f.Texts(d.Type), func(word string) bool {
+		other, ok := set.Name(word)
+		return ok && other.HIP != word && other.Kind == rules.Type
+	})
+}

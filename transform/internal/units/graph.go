@@ -1,0 +1,181 @@
+package units
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/hipshift/hipshift/transform/internal/parallel"
+	"github.com/hipshift/hipshift/transform/internal/preproc"
+	"github.com/hipshift/hipshift/transform/internal/project"
+)
+
+// File is a node of the include graph.
+type File struct {
+	*Summary
+	ID        int // its place in Graph.Files
+	Path      string
+	Language  project.Language
+	Includes  []Edge // one to each Include step, in order
+	Includers []*File
+
+	skipped []int32 // by step: how many from there on define macros that no condition can depend on
+	words   func() map[string][]Use
+}
+
+// Edge is an #include, under whatever condition.
+type Edge struct {
+	Step int
+	project.Include
+	To   *File // nil if it is no file of the project
+	Twin bool  // it names the converted copy of To
+}
+
+// EdgeAt returns the edge of an Include step.
+func (f *File) EdgeAt(step int) Edge {
+	n, _ := slices.BinarySearchFunc(f.Includes, step, func(e Edge, step int) int { return e.Step - step })
+	return f.Includes[n]
+}
+
+// Graph is some files, and all that they can include.
+type Graph struct {
+	Files []*File
+
+	tree      *project.Tree
+	resolver  *project.Resolver
+	byPath    map[string]*File
+	macros    map[string]*macroFacts
+	launching map[string]bool
+}
+
+// Loader builds graphs.
+type Loader struct {
+	Tree     *project.Tree
+	Resolver *project.Resolver
+	Read     Reader
+	Progress func(done, total int)
+	// Reuse has summaries that hold wherever Tree does not overlay a file. It may be nil.
+	Reuse *Graph
+}
+
+// Load summarizes the files and follows their includes, on all cores.
+func (l Loader) Load(paths []string) *Graph {
+	g := &Graph{tree: l.Tree, resolver: l.Resolver, byPath: make(map[string]*File, len(paths))}
+	for _, path := range paths {
+		g.add(path)
+	}
+	for done := 0; done < len(g.Files); {
+		batch := g.Files[done:]
+		found := make([][]project.Resolution, len(batch))
+		parallel.Each(len(batch), func(n int) {
+			found[n] = l.loadFile(batch[n])
+			l.Progress(done+n+1, done+len(batch))
+		})
+		for n, file := range batch {
+			g.link(file, found[n])
+		}
+		done += len(batch)
+	}
+	return g
+}
+
+func (g *Graph) add(path string) *File {
+	file := g.byPath[path]
+	if file == nil {
+		file = &File{ID: len(g.Files), Path: path, Language: project.LanguageOf(path)}
+		file.words = sync.OnceValue(func() map[string][]Use { return g.indexUses(file) })
+		g.Files, g.byPath[path] = append(g.Files, file), file
+	}
+	return file
+}
+
+func (l Loader) loadFile(file *File) (found []project.Resolution) {
+	if known := l.Reuse.File(file.Path); known != nil && !l.Tree.Overlays(file.Path) {
+		file.Summary = known.Summary
+	} else {
+		file.Summary = l.summarize(file.Path)
+	}
+	for n, step := range file.Steps {
+		if step.Op == preproc.Include {
+			include := project.ParseInclude(step.Operand)
+			file.Includes = append(file.Includes, Edge{Step: n, Include: include})
+			found = append(found, l.Resolver.Resolve(file.Path, include))
+		}
+	}
+	return found
+}
+
+func (g *Graph) link(file *File, found []project.Resolution) {
+	for n, resolution := range found {
+		if resolution.Path != "" {
+			edge := &file.Includes[n]
+			edge.To, edge.Twin = g.add(resolution.Path), resolution.Twin
+			edge.To.Includers = append(edge.To.Includers, file)
+		}
+	}
+}
+
+// PreferOriginals points includes of twins that a build left behind at their originals,
+// which may have changed since.
+func (g *Graph) PreferOriginals() {
+	for _, file := range g.Files {
+		for n, edge := range file.Includes {
+			if original := g.OriginalOf(edge.To); original != nil {
+				file.Includes[n].To, file.Includes[n].Twin = original, true
+				original.Includers = append(original.Includers, file)
+			}
+		}
+	}
+}
+
+// OriginalOf returns the file that PyTorch's hipify made a file from, or nil.
+func (g *Graph) OriginalOf(file *File) *File {
+	if file == nil || file.Traits&IsTwin == 0 {
+		return nil
+	}
+	return g.File(g.resolver.Original(file.Path))
+}
+
+// File returns the file with a path, or nil. g may be nil.
+func (g *Graph) File(path string) *File {
+	if g == nil {
+		return nil
+	}
+	return g.byPath[path]
+}
+
+// Spread marks, by file ID, the seeds and every file that next leads to from a marked one.
+func (g *Graph) Spread(seeds []*File, next func(file *File, visit func(*File))) []bool {
+	marked := make([]bool, len(g.Files))
+	var pending []*File
+	visit := func(file *File) {
+		if file != nil && !marked[file.ID] {
+			marked[file.ID], pending = true, append(pending, file)
+		}
+	}
+	for _, seed := range seeds {
+		visit(seed)
+	}
+	for ; len(pending) > 0; pending = pending[1:] {
+		next(pending[0], visit)
+	}
+	return marked
+}
+
+// Up leads from a file to those that include it.
+func Up(file *File, visit func(*File)) {
+	for _, includer := range file.Includers {
+		visit(includer)
+	}
+}
+
+// Down leads from a file to those that it includes.
+func Down(file *File, visit func(*File)) {
+	for _, edge := range file.Includes {
+		visit(edge.To)
+	}
+}
+
+// Where returns the files that pass a test.
+func (g *Graph) Where(test func(*File) bool) []*File {
+	return slices.DeleteFunc(slices.Clone(g.Files), func(file *File) bool { return !test(file) })
+}

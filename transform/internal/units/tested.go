@@ -1,0 +1,103 @@
+package units
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hipshift/hipshift/transform/internal/preproc"
+)
+
+// macroFacts is what the whole project does with a macro that it defines.
+type macroFacts struct {
+	name        string
+	definitions []*preproc.Macro
+	tested      bool
+}
+
+// indexMacros finds which macros a condition can depend on. A walk tracks only those.
+func (g *Graph) indexMacros(predefines []string) {
+	defined := g.gatherMacros()
+	for _, word := range strings.FieldsFunc(strings.Join(predefines, " "), func(r rune) bool { return strings.ContainsRune(" =()", r) }) {
+		g.markTested(word)
+	}
+	for _, file := range g.Files {
+		for n := range file.Steps {
+			g.markTested(file.Steps[n].Condition...)
+		}
+		for _, condition := range file.Converted {
+			g.markTested(condition...)
+		}
+	}
+	for _, file := range slices.Backward(g.Files) {
+		file.skipped = make([]int32, len(file.Steps)+1)
+		for n := len(file.Steps) - 1; n >= 0; n-- {
+			if file.Steps[n].Op != preproc.Define {
+				continue
+			}
+			if !defined[len(defined)-1].tested {
+				file.skipped[n] = file.skipped[n+1] + 1
+			}
+			defined = defined[:len(defined)-1]
+		}
+	}
+}
+
+// gatherMacros returns the macro of each #define, file by file.
+func (g *Graph) gatherMacros() []*macroFacts {
+	var steps []*preproc.Step
+	for _, file := range g.Files {
+		for n := range file.Steps {
+			if file.Steps[n].Op == preproc.Define {
+				steps = append(steps, &file.Steps[n])
+			}
+		}
+	}
+	g.macros = make(map[string]*macroFacts, len(steps)/2)
+	g.launching = map[string]bool{}
+	defined := make([]*macroFacts, len(steps))
+	for n, step := range steps {
+		facts := g.macros[step.Operand]
+		if facts == nil {
+			facts = &macroFacts{name: step.Operand}
+			g.macros[step.Operand] = facts
+		}
+		if strings.Contains(step.Macro.Text, "<<<") {
+			g.launching[step.Operand] = true
+		}
+		if last := len(facts.definitions) - 1; last < 0 || facts.definitions[last].Text != step.Macro.Text {
+			facts.definitions = append(facts.definitions, step.Macro)
+		}
+		defined[n] = facts
+	}
+	return defined
+}
+
+// markTested marks the macros among some words, and those that they expand to.
+func (g *Graph) markTested(words ...string) {
+	for pending := slices.Clip(words); len(pending) > 0; pending = pending[1:] {
+		facts := g.macros[pending[0]]
+		if facts == nil || facts.tested {
+			continue
+		}
+		facts.tested = true
+		for _, macro := range facts.definitions {
+			if strings.Trim(macro.Text, " \t0123456789") != "" {
+				pending = append(pending, macro.Body()...)
+			}
+		}
+	}
+}
+
+// mostMeanings bounds the different definitions of one name that rules look at, since they do so at each of its uses.
+const mostMeanings = 256
+
+// Definitions returns the definitions that the project has of a macro. It needs a [Model].
+func (g *Graph) Definitions(macro string) []*preproc.Macro {
+	if facts := g.macros[macro]; facts != nil {
+		return facts.definitions[:min(len(facts.definitions), mostMeanings)]
+	}
+	return nil
+}
+
+// MayLaunch reports whether some definition of a macro launches a kernel. It needs a [Model].
+func (g *Graph) MayLaunch(macro string) bool { return g.launching[macro] }

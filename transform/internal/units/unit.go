@@ -1,0 +1,134 @@
+package units
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/hipshift/hipshift/transform/internal/source"
+)
+
+// Unit is a translation unit: one source with all that it reads.
+type Unit struct {
+	Model  *Model
+	Visits []Visit // in the order of reading
+	Hidden []Hidden
+
+	expanded map[string]Set
+	bindings map[string][]Binding
+	declared map[string]Set
+}
+
+// Visit is one reading of a file.
+type Visit struct {
+	File     *File
+	State    State
+	Parent   int // the visit that includes it, or -1
+	Line     int // of that include
+	Depth    int
+	Branches []Activity
+	Refusal  *Refusal // set if a limit cut this reading short
+}
+
+func (v *Visit) refuse(step int, cause error) {
+	line := int(v.File.Steps[step].Line)
+	v.Refusal = &Refusal{cause, source.Place{Path: v.File.Path, Line: line, Column: 1, EndLine: line, EndColumn: 1, ExcerptColumn: 1}}
+}
+
+// Hidden is a condition that an unknown macro left open.
+type Hidden struct {
+	File  *File
+	Step  int
+	Macro string
+}
+
+// longestChain is the include depth at which g++ and clang give up.
+const longestChain = 200
+
+// Chain returns the includes that lead to a visit, from the source on. Of more than longestChain
+// it keeps the two ends, so that a report does not grow with the square of the depth.
+func (u *Unit) Chain(visit *Visit) []source.Link {
+	length := min(visit.Depth, longestChain)
+	chain := make([]source.Link, length, length+1)
+	for ; visit.Parent >= 0; visit = &u.Visits[visit.Parent] {
+		if length > longestChain/2 || visit.Depth == length {
+			length--
+			chain[length] = source.Link{Path: u.Visits[visit.Parent].File.Path, Line: visit.Line}
+		}
+	}
+	return chain
+}
+
+// Binding is a macro or declaration that the project gives a name, and where the unit reads it.
+type Binding struct {
+	Activity
+	Owner       string
+	Type, Value []string
+	IsMacro     bool
+	Parameters  []string // of a function-like macro
+}
+
+// Bindings returns what the unit's files make of a name, outside functions.
+func (u *Unit) Bindings(name string) []Binding {
+	bindings, ok := u.bindings[name]
+	if ok {
+		return bindings
+	}
+	for _, visit := range u.Visits {
+		if u.Model.Graph.macros[name] != nil {
+			for _, n := range visit.File.definesOf(name) {
+				step := visit.File.Steps[n]
+				bindings = appendBinding(bindings, Binding{Activity: visit.Branches[step.In], Value: step.Macro.Body(), Parameters: step.Macro.Parameters(), IsMacro: true})
+			}
+		}
+		if len(visit.File.Declared) > 0 {
+			for _, d := range visit.File.globals()[name] {
+				bindings = appendBinding(bindings, Binding{Activity: visit.Branches[d.Branch], Owner: d.Owner, Type: d.TypeWords, Value: d.ValueWords})
+			}
+		}
+	}
+	if u.bindings == nil {
+		u.bindings, u.declared = map[string][]Binding{}, map[string]Set{}
+	}
+	u.bindings[name] = bindings
+	return bindings
+}
+
+// appendBinding folds a repetition into the binding before it, since rules read the list at each use of the name.
+func appendBinding(bindings []Binding, b Binding) []Binding {
+	if len(bindings) >= mostMeanings {
+		b = Binding{Activity: Activity{Possible: b.Possible}} // of unknown meaning
+	}
+	if len(bindings) > 0 {
+		last := &bindings[len(bindings)-1]
+		if last.Owner == b.Owner && last.IsMacro == b.IsMacro && slices.Equal(last.Type, b.Type) && slices.Equal(last.Value, b.Value) && slices.Equal(last.Parameters, b.Parameters) {
+			last.Activity = last.Or(b.Activity)
+			return bindings
+		}
+	}
+	return append(bindings, b)
+}
+
+// Declares returns the configurations in which the unit may give a name a meaning of its own.
+func (u *Unit) Declares(name string) Set {
+	in, ok := u.declared[name]
+	if !ok {
+		for _, binding := range u.Bindings(name) {
+			in = in.Or(binding.Possible)
+		}
+		u.declared[name] = in
+	}
+	return in
+}
+
+// Includes yields the includes that the unit may read.
+func (u *Unit) Includes() iter.Seq2[Edge, Activity] {
+	return func(yield func(Edge, Activity) bool) {
+		for _, visit := range u.Visits {
+			for _, edge := range visit.File.Includes {
+				if active := visit.Branches[visit.File.Steps[edge.Step].In]; !active.Possible.IsEmpty() && !yield(edge, active) {
+					return
+				}
+			}
+		}
+	}
+}
