@@ -1,40 +1,17 @@
 package project
 
 import (
-	"bytes"
-	"errors"
+	"context"
 	"fmt"
-	"os"
-	"os/exec"
 	"path"
-	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/hipshift/hipshift/transform/git"
 )
 
-// git runs a command that only reads.
-func git(dir, input string, args ...string) (string, error) {
-	// A hook's GIT_DIR would make git take dir for the top of the work tree.
-	return gitWithout([]string{"GIT_DIR"}, dir, input, args...)
-}
-
-// gitInSubmodule also drops what a hook is told of the outer repository's index.
-func gitInSubmodule(dir, input string, args ...string) (string, error) {
-	return gitWithout([]string{"GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"}, dir, input, args...)
-}
-
-func gitWithout(variables []string, dir, input string, args ...string) (string, error) {
-	command := exec.Command("git", append([]string{"--no-optional-locks"}, args...)...)
-	command.Dir, command.Stdin = dir, strings.NewReader(input)
-	command.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool {
-		name, _, _ := strings.Cut(setting, "=")
-		return slices.Contains(variables, name)
-	})
-	output, err := command.Output()
-	if exit := new(exec.ExitError); errors.As(err, &exit) && len(exit.Stderr) > 0 {
-		err = fmt.Errorf("git %s: %s", args[0], bytes.TrimSpace(exit.Stderr))
-	}
-	return string(output), err
+func askGit(dir string, args ...string) (string, error) {
+	return git.Output(context.Background(), dir, args...)
 }
 
 func splitNUL(output string) []string {
@@ -42,16 +19,31 @@ func splitNUL(output string) []string {
 }
 
 // RepositoryOf returns the top of the git work tree around dir, or "".
-func RepositoryOf(dir string) string { return findAbove(dir, ".git") }
+func RepositoryOf(dir string) string { return git.Top(dir) }
+
+// IsIgnored reports whether the repository around a folder ignores it, or a folder above it.
+// The folder need not exist. One that has tracked files is not ignored, nor is the top of a repository.
+func IsIgnored(dir string) bool {
+	top := RepositoryOf(dir)
+	if top == "" || top == dir {
+		return false
+	}
+	name := "./" + Relative(top, dir) // a leading colon would mean something to git
+	if !Exists(dir) {
+		name += "/" // git cannot see that it is a folder
+	}
+	_, err := askGit(top, "check-ignore", "--quiet", name)
+	return err == nil
+}
 
 // ignoredByGit returns the ignored files and folders below root. A root that is
 // itself ignored, or that git cannot speak of, has none.
-func ignoredByGit(root string, run func(dir, input string, args ...string) (string, error)) map[string]bool {
+func ignoredByGit(root string) map[string]bool {
 	ignored := map[string]bool{}
 	if RepositoryOf(root) == "" {
 		return ignored
 	}
-	output, _ := run(root, "", "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	output, _ := askGit(root, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 	for _, file := range splitNUL(output) {
 		ignored[path.Join(root, file)] = true
 	}
@@ -67,7 +59,7 @@ func (t *Tree) Deleted(revision string) (files []string) {
 	if RepositoryOf(t.Root) == "" {
 		return nil
 	}
-	output, _ := git(t.Root, "", "diff-index", "-z", "--name-only", "--relative", "--diff-filter=D", "--ignore-submodules", "--end-of-options", revision, "--")
+	output, _ := askGit(t.Root, "diff-index", "-z", "--name-only", "--relative", "--diff-filter=D", "--ignore-submodules", "--end-of-options", revision, "--")
 	for _, file := range splitNUL(output) {
 		if t.Find(t.Abs(file)) == "" {
 			files = append(files, t.Abs(file))
@@ -82,18 +74,18 @@ func (t *Tree) At(revision string, matters func(file string) bool) (*Tree, error
 	if RepositoryOf(t.Root) == "" {
 		return nil, fmt.Errorf("cannot compare with %s: %s is not in a git repository", revision, t.Root)
 	}
-	id, err := git(t.Root, "", "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{tree}")
+	id, err := askGit(t.Root, "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{tree}")
 	if err != nil && revision == "HEAD" { // the first commit is being made
-		id, err = git(t.Root, "", "hash-object", "-t", "tree", "--stdin")
+		id, err = askGit(t.Root, "hash-object", "-t", "tree", "--stdin")
 	}
 	if err != nil {
 		return nil, fmt.Errorf("git has no revision %q; a shallow clone may need a fetch", revision)
 	}
-	changes, err := git(t.Root, "", "diff-index", "-z", "--relative", "--ignore-submodules", strings.TrimSpace(id), "--")
+	changes, err := askGit(t.Root, "diff-index", "-z", "--relative", "--ignore-submodules", strings.TrimSpace(id), "--")
 	if err != nil {
 		return nil, err
 	}
-	untracked, err := git(t.Root, "", "ls-files", "-z", "--others", "--exclude-standard")
+	untracked, err := askGit(t.Root, "ls-files", "-z", "--others", "--exclude-standard")
 	if err != nil {
 		return nil, err
 	}
@@ -123,10 +115,13 @@ func readBlobs(dir string, ids []string) (contents []string, err error) {
 	if len(ids) == 0 {
 		return nil, nil
 	}
-	output, err := git(dir, strings.Join(ids, "\n")+"\n", "cat-file", "--batch=%(objectsize)")
+	command := git.Command(context.Background(), dir, "cat-file", "--batch=%(objectsize)")
+	command.Stdin = strings.NewReader(strings.Join(ids, "\n") + "\n")
+	printed, err := command.Output()
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("git cat-file: %w", err)
 	}
+	output := string(printed)
 	for range ids {
 		header, rest, _ := strings.Cut(output, "\n")
 		size, err := strconv.Atoi(header)

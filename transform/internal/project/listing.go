@@ -28,8 +28,8 @@ func (l *Listing) Has(file string) bool {
 func (t *Tree) list() *Listing {
 	listing := &Listing{Errors: map[string]error{}}
 	var submodules []func() map[string]bool
-	t.walk(t.Root, listing, ignoredByGit(t.Root, git), func(dir string) {
-		ignored := sync.OnceValue(func() map[string]bool { return ignoredByGit(dir, gitInSubmodule) })
+	t.walk(t.Root, listing, ignoredByGit(t.Root), func(dir string) {
+		ignored := sync.OnceValue(func() map[string]bool { return ignoredByGit(dir) })
 		submodules = append(submodules, ignored)
 		go ignored() // git works while the walk goes on
 	})

@@ -11,6 +11,7 @@ import (
 	"github.com/hipshift/hipshift/cmd/hipshift/internal/format"
 	"github.com/hipshift/hipshift/cmd/hipshift/internal/output"
 	"github.com/hipshift/hipshift/transform"
+	"github.com/hipshift/hipshift/transform/git"
 )
 
 // presentation is how check and convert show their findings.
@@ -85,7 +86,7 @@ func repositoryPath(path string) string {
 	if workDirErr != nil || fileErr != nil {
 		return path
 	}
-	if root, found := output.RepositoryRoot(workDir); found {
+	if root := git.Top(workDir); root != "" {
 		if relative, err := filepath.Rel(root, file); err == nil && filepath.IsLocal(relative) {
 			return filepath.ToSlash(relative)
 		}

@@ -4,25 +4,11 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
-)
 
-// RepositoryRoot returns the top of the git work tree or submodule that holds the absolute path dir.
-func RepositoryRoot(dir string) (root string, found bool) {
-	for {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			return dir, true
-		}
-		parent := filepath.Dir(dir)
-		if parent == dir {
-			return "", false
-		}
-		dir = parent
-	}
-}
+	"github.com/hipshift/hipshift/transform/git"
+)
 
 // RealPath returns the absolute path of an existing file, without symbolic links.
 func RealPath(path string) (string, error) {
@@ -46,8 +32,8 @@ func unrestorable(ctx context.Context, paths []string) ([]Obstacle, error) {
 		if err != nil {
 			return nil, err
 		}
-		root, found := RepositoryRoot(filepath.Dir(resolved))
-		if !found {
+		root := git.Top(filepath.Dir(resolved))
+		if root == "" {
 			obstacles = append(obstacles, Obstacle{path, "is in no git repository"})
 			continue
 		}
@@ -82,22 +68,12 @@ const (
 
 // indexTags returns the tag of every tracked file.
 func indexTags(ctx context.Context, root string) (map[string]byte, error) {
-	git := exec.CommandContext(ctx, "git", "ls-files", "-z", "-v", "--cached", "--modified")
-	git.Dir = root
-	// In a hook these name the outer repository, and an index that a failed commit throws away.
-	git.Env = slices.DeleteFunc(git.Environ(), func(variable string) bool {
-		name, _, _ := strings.Cut(variable, "=")
-		return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_INDEX_FILE"
-	})
-	var complaint strings.Builder
-	git.Stderr = &complaint
-	listing, err := git.Output()
+	listing, err := git.Output(ctx, root, "ls-files", "-z", "-v", "--cached", "--modified")
 	if err != nil {
-		return nil, fmt.Errorf("cannot ask git which files it could restore, so pass --backup or --force: %w\n%s",
-			err, strings.TrimSpace(complaint.String()))
+		return nil, fmt.Errorf("cannot ask git which files it could restore, so pass --backup or --force: %w", err)
 	}
 	tags := map[string]byte{}
-	for line := range strings.SplitSeq(string(listing), "\x00") {
+	for line := range strings.SplitSeq(listing, "\x00") {
 		// A modified file is listed twice, as modified last.
 		if tag, name, ok := strings.Cut(line, " "); ok {
 			tags[name] = tag[0]
