@@ -10,13 +10,19 @@ import (
 	"sync"
 )
 
-// Listing is what a walk of a tree finds, sorted, without what git ignores.
+// Listing is what a walk of a tree finds, sorted, without what git ignores and what hipshift wrote.
 type Listing struct {
 	Files   []string // everything that is neither a folder nor a link
 	Special []string // those of Files that are FIFOs, sockets or devices
 	Links   []string
 	Ignored int
-	Errors  map[string]error // by the folder that could not be read
+	Errors  map[string]error // by the folder that could not be read, or whose manifest could not
+
+	outputFolders map[string]bool // the folders below the root that have a manifest
+}
+
+func newListing() *Listing {
+	return &Listing{Errors: map[string]error{}, outputFolders: map[string]bool{}}
 }
 
 // Has reports whether the listing has a file.
@@ -25,73 +31,96 @@ func (l *Listing) Has(file string) bool {
 	return ok
 }
 
-func (t *Tree) list() *Listing {
-	listing := &Listing{Errors: map[string]error{}}
-	var submodules []func() map[string]bool
-	t.walk(t.Root, listing, ignoredByGit(t.Root), func(dir string) {
-		ignored := sync.OnceValue(func() map[string]bool { return ignoredByGit(dir) })
-		submodules = append(submodules, ignored)
-		go ignored() // git works while the walk goes on
-	})
-	for _, ignored := range submodules {
-		listing.drop(ignored())
+// without returns a copy that lacks the files, links and folders that pass a test.
+func (l *Listing) without(test func(file string) bool) *Listing {
+	rest := &Listing{
+		Files:         slices.DeleteFunc(slices.Clone(l.Files), test),
+		Special:       slices.DeleteFunc(slices.Clone(l.Special), test),
+		Links:         slices.DeleteFunc(slices.Clone(l.Links), test),
+		Ignored:       l.Ignored,
+		Errors:        maps.Clone(l.Errors),
+		outputFolders: maps.Clone(l.outputFolders),
 	}
-	slices.Sort(listing.Files)
+	maps.DeleteFunc(rest.Errors, func(folder string, _ error) bool { return test(folder) })
+	maps.DeleteFunc(rest.outputFolders, func(folder string, _ bool) bool { return test(folder) })
+	return rest
+}
+
+func (l *Listing) sort() {
+	slices.Sort(l.Files)
+	slices.Sort(l.Special)
+	slices.Sort(l.Links)
+}
+
+// withinAny reports whether a file, or a folder above it, is a key of paths.
+func withinAny[V any](paths map[string]V, file string) bool {
+	for ; len(paths) > 0 && file != ""; file = file[:max(0, strings.LastIndexByte(file, '/'))] {
+		if _, ok := paths[file]; ok {
+			return true
+		}
+	}
+	return false
+}
+
+// walker lists a folder on disk. It keeps hipshift's outputs, since a revision may have other manifests.
+type walker struct {
+	root       string
+	skip       []string
+	ignored    map[string]bool
+	submodules []func() map[string]bool // what each of them ignores
+	listing    *Listing
+}
+
+func walkDisk(root string, skip []string) *Listing {
+	w := &walker{root: root, skip: skip, ignored: ignoredByGit(root), listing: newListing()}
+	w.walk(root)
+	listing, ignored := w.listing, map[string]bool{}
+	for _, ignoredThere := range w.submodules {
+		maps.Copy(ignored, ignoredThere())
+	}
+	if len(ignored) > 0 {
+		listing = listing.without(func(file string) bool { return withinAny(ignored, file) })
+		listing.Ignored += len(ignored)
+	}
+	listing.sort()
 	return listing
 }
 
-// drop takes some ignored files and folders out of a listing.
-func (l *Listing) drop(ignored map[string]bool) {
-	isIgnored := func(file string) bool {
-		for len(ignored) > 0 && file != "" && !ignored[file] {
-			file = file[:max(0, strings.LastIndexByte(file, '/'))]
-		}
-		return ignored[file]
-	}
-	l.Files, l.Special, l.Links = slices.DeleteFunc(l.Files, isIgnored), slices.DeleteFunc(l.Special, isIgnored), slices.DeleteFunc(l.Links, isIgnored)
-	maps.DeleteFunc(l.Errors, func(folder string, _ error) bool { return isIgnored(folder) })
-	l.Ignored += len(ignored)
-}
-
-func (t *Tree) walk(dir string, listing *Listing, ignored map[string]bool, submodule func(dir string)) {
+func (w *walker) walk(dir string) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
-		listing.Errors[dir] = err
-	}
-	if dir != t.Root && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ManifestName }) {
-		return
+		w.listing.Errors[dir] = err
 	}
 	for _, entry := range entries {
 		switch file := path.Join(dir, entry.Name()); {
-		case entry.Name() == ".git" && dir != t.Root:
-			submodule(dir)
-		case entry.Name() == ".git" || entry.Name() == ManifestName || slices.Contains(t.skip, file):
-		case ignored[file]:
-			listing.Ignored++
+		case entry.Name() == ".git" && dir != w.root:
+			ignored := sync.OnceValue(func() map[string]bool { return ignoredByGit(dir) })
+			w.submodules = append(w.submodules, ignored)
+			go ignored() // git works while the walk goes on
+		case entry.Name() == ManifestName && dir != w.root:
+			w.listing.outputFolders[dir] = true
+		case entry.Name() == ".git" || entry.Name() == ManifestName || slices.Contains(w.skip, file):
+		case w.ignored[file]:
+			w.listing.Ignored++
 		case entry.IsDir():
-			t.walk(file, listing, ignored, submodule)
+			w.walk(file)
 		case entry.Type()&fs.ModeSymlink != 0:
-			listing.Links = append(listing.Links, file)
+			w.listing.Links = append(w.listing.Links, file)
 		default:
-			if listing.Files = append(listing.Files, file); !entry.Type().IsRegular() {
-				listing.Special = append(listing.Special, file)
+			w.listing.Files = append(w.listing.Files, file)
+			if !entry.Type().IsRegular() {
+				w.listing.Special = append(w.listing.Special, file)
 			}
 		}
 	}
 }
 
-// Below returns the listing of a folder that was asked for by name. If the tree leaves
-// that folder out, as it does one that git ignores, it is listed by itself.
+// Below returns the listing of a folder that was asked for by name. If the tree leaves out
+// that folder, as one that git ignores, or hipshift's outputs in it, it is listed by itself.
 func (t *Tree) Below(dir string) *Listing {
 	whole := t.Listing()
-	outside := func(file string) bool { return !Within(dir, file) }
-	part := &Listing{slices.DeleteFunc(slices.Clone(whole.Files), outside), whole.Special, slices.DeleteFunc(slices.Clone(whole.Links), outside), whole.Ignored, map[string]error{}}
-	for folder, err := range whole.Errors {
-		if Within(dir, folder) {
-			part.Errors[folder] = err
-		}
-	}
-	if len(part.Files) == 0 && dir != t.Root {
+	part := whole.without(func(file string) bool { return !Within(dir, file) })
+	if dir != t.Root && (len(part.Files) == 0 || withinAny(whole.outputFolders, dir)) {
 		return OpenTree(dir, t.skip...).Listing()
 	}
 	return part

@@ -15,9 +15,6 @@ import (
 	"github.com/hipshift/hipshift/transform/internal/source"
 )
 
-// ManifestName marks a folder that hipshift wrote. Such a folder is no part of the tree around it.
-const ManifestName = ".hipshift-manifest.json"
-
 // Tree is the files below a root: those on disk, or those of a git revision.
 // It is safe for concurrent use.
 type Tree struct {
@@ -33,7 +30,7 @@ type Tree struct {
 // OpenTree returns the tree below root, without the folders in skip.
 func OpenTree(root string, skip ...string) *Tree {
 	t := &Tree{Root: root, skip: skip}
-	t.Listing = sync.OnceValue(t.list)
+	t.Listing = sync.OnceValue(func() *Listing { return t.withoutOutputs(walkDisk(root, skip)) })
 	return t
 }
 
