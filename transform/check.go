@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/hipshift/hipshift/rules"
@@ -37,7 +36,7 @@ func Check(options CheckOptions) (*Result, error) {
 			return nil, w.missing(path)
 		}
 	}
-	before := sync.OnceValues(func() (*project.Tree, error) { return w.tree.At(options.Since, mayMatter) })
+	before := sync.OnceValues(func() (*project.Tree, error) { return w.tree.At(options.Since) })
 	if options.Since != "" {
 		go func() { _, _ = before() }() // its results are taken below
 	}
@@ -52,11 +51,6 @@ func Check(options CheckOptions) (*Result, error) {
 	result := r.result()
 	result.Changes = w.fixes(r.findings)
 	return result, nil
-}
-
-// mayMatter reports whether a file's old content can change an old finding.
-func mayMatter(path string) bool {
-	return project.LanguageOf(path) != project.Other || buildfile.Matches(path) || strings.HasSuffix(path, ".inc") || strings.HasSuffix(path, ".def")
 }
 
 // checker checks one state of a project: the work tree, or a revision.

@@ -120,8 +120,12 @@ func (w *walker) walk(dir string) {
 func (t *Tree) Below(dir string) *Listing {
 	whole := t.Listing()
 	part := whole.without(func(file string) bool { return !Within(dir, file) })
-	if dir != t.Root && (len(part.Files) == 0 || withinAny(whole.outputFolders, dir)) {
-		return OpenTree(dir, t.skip...).Listing()
+	if dir == t.Root || len(part.Files) > 0 && !withinAny(whole.outputFolders, dir) {
+		return part
 	}
-	return part
+	alone := OpenTree(dir, t.skip...)
+	if t.past != nil {
+		alone = alone.asOf(t.past)
+	}
+	return alone.Listing()
 }

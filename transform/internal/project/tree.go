@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
-	"slices"
 	"sync"
 	"syscall"
 	"unsafe"
@@ -23,38 +23,69 @@ type Tree struct {
 	Listing func() *Listing
 
 	skip    []string
-	overlay map[string]*string // content that replaces the disk's; nil for a file that is absent
+	onDisk  func() *Listing    // with hipshift's outputs
+	past    *revision          // nil for the files on disk
+	overlay map[string]*string // content that replaces a file's own; nil for a file that is absent
 	found   sync.Map           // path to what Find returns
 }
 
 // OpenTree returns the tree below root, without the folders in skip.
 func OpenTree(root string, skip ...string) *Tree {
 	t := &Tree{Root: root, skip: skip}
-	t.Listing = sync.OnceValue(func() *Listing { return t.withoutOutputs(walkDisk(root, skip)) })
+	t.onDisk = sync.OnceValue(func() *Listing { return walkDisk(root, skip) })
+	t.Listing = sync.OnceValue(func() *Listing { return t.withoutOutputs(t.onDisk()) })
 	return t
+}
+
+// At returns the tree as it would be after a checkout of a git revision, also outside the root.
+// What git ignores stays as it is on disk. The work tree is not touched, and a file that differs
+// is taken from git only when it is read. The root must have no link in its path.
+func (t *Tree) At(revision string) (*Tree, error) {
+	top := RepositoryOf(t.Root)
+	if top == "" {
+		return nil, fmt.Errorf("cannot compare with %s: %s is not in a git repository", revision, t.Root)
+	}
+	past, err := openRevision(top, revision)
+	if err != nil {
+		return nil, err
+	}
+	return t.asOf(past), nil
+}
+
+func (t *Tree) asOf(past *revision) *Tree {
+	view := &Tree{Root: t.Root, skip: t.skip, onDisk: t.onDisk, past: past}
+	view.Listing = sync.OnceValue(func() *Listing { return view.withoutOutputs(past.list(t.Root, t.skip, t.onDisk())) })
+	return view
 }
 
 // With returns a view of t in which some files have another content or, for nil, do not exist.
 func (t *Tree) With(overlay map[string]*string) *Tree {
-	view := &Tree{Root: t.Root, overlay: overlay}
+	view := &Tree{Root: t.Root, skip: t.skip, onDisk: t.onDisk, past: t.past, overlay: map[string]*string{}}
+	maps.Copy(view.overlay, t.overlay)
+	maps.Copy(view.overlay, overlay)
 	view.Listing = sync.OnceValue(func() *Listing {
-		listing := *t.Listing()
-		listing.Files = slices.DeleteFunc(slices.Clone(listing.Files), view.Overlays)
+		listing := t.Listing().without(func(file string) bool {
+			_, replaced := overlay[file]
+			return replaced
+		})
 		for file, content := range overlay {
 			if content != nil && Within(t.Root, file) {
 				listing.Files = append(listing.Files, file)
 			}
 		}
-		slices.Sort(listing.Files)
-		return &listing
+		listing.sort()
+		return listing
 	})
 	return view
 }
 
-// Overlays reports whether this view has its own state of a file.
+// Overlays reports whether this view has its own state of a file, or of a link on the way to it.
+// If it has not, the file is found and read as on disk.
 func (t *Tree) Overlays(file string) bool {
-	_, ok := t.overlay[file]
-	return ok
+	if _, ok := t.overlay[file]; ok {
+		return true
+	}
+	return t.past != nil && t.past.locate(file).differs
 }
 
 // Abs resolves a path against the root.
@@ -75,6 +106,9 @@ func (t *Tree) Find(file string) string {
 			return ""
 		}
 		return file
+	}
+	if t.past != nil {
+		return t.past.find(file)
 	}
 	if resolved, ok := t.found.Load(file); ok {
 		return resolved.(string)
@@ -98,6 +132,13 @@ func (t *Tree) Read(file string) (string, error) {
 		}
 		return *content, nil
 	}
+	if t.past != nil {
+		return t.past.read(file)
+	}
+	return readDisk(file)
+}
+
+func readDisk(file string) (string, error) {
 	info, err := os.Stat(file)
 	switch {
 	case err != nil:
