@@ -103,6 +103,9 @@ var builtinNamesByHIP = sync.OnceValue(func() map[string][]string {
 	return index
 })
 
+// CUDANames returns the embedded CUDA names that become a HIP name, in no fixed order.
+func CUDANames(hip string) []string { return builtinNamesByHIP()[hip] }
+
 // Availability says which releases have a HIP name or header.
 type Availability struct {
 	Lifetime

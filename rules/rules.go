@@ -28,6 +28,7 @@ type Set struct {
 	hipHeaders table[Availability]
 	targets    table[Target]
 	releases   table[Release]
+	toolkit    *Toolkit // nil until a file is added
 
 	callsByName func() map[string]func() []Call
 	qualifiers  func() map[string][]string
@@ -60,6 +61,7 @@ type ruleFile struct {
 	HIPHeaders map[string]Availability `toml:"hip_headers"`
 	Targets    map[string]Target       `toml:"targets"`
 	Releases   map[string]Release      `toml:"releases"`
+	Toolkit
 }
 
 // Add lays a rule file over s; an entry replaces the one with its key. name is for messages.
@@ -71,6 +73,7 @@ func (s *Set) Add(name string, content []byte) error {
 		return err
 	}
 	return errors.Join(
+		s.addToolkit(file, added.Toolkit),
 		addEntries(file.In("names"), s.names, added.Names, validateName),
 		addEntries(file.In("headers"), s.headers, added.Headers, validateHeader),
 		addEntries(file.In("calls"), s.calls, added.Calls, validateCall),

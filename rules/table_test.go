@@ -29,6 +29,10 @@ func TestLineIndexEqualsTheDecodedData(t *testing.T) {
 		if err != nil {
 			return err
 		}
+		if entry.Name() == "words.toml" {
+			_, err := tomlfile.Decode(path, content, new(WordLists)) // which rejects a key that has no field
+			return err
+		}
 		for _, piece := range inPieces(string(content)) {
 			var file embeddedFile
 			if _, err := tomlfile.Decode(path, []byte(piece), &file); err != nil {

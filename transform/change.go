@@ -74,13 +74,14 @@ func (c *Change) original() (string, error) {
 }
 
 // fixes returns a change for each file that has safe fixes. The findings are sorted.
-func (w *workspace) fixes(findings []source.Finding) (changes []*Change) {
+func fixes(w *project.Workspace, findings []source.Finding) (changes []*Change) {
+	patchRoot := w.PatchRoot()
 	for _, finding := range findings {
 		if len(finding.Fix) == 0 {
 			continue
 		}
 		if len(changes) == 0 || changes[len(changes)-1].input != finding.Path {
-			change := w.newChange(w.tree, finding.Path, finding.Path)
+			change := newChange(w, patchRoot, finding.Path, finding.Path)
 			change.Source, change.checksum = true, finding.Checksum
 			changes = append(changes, change)
 		}
@@ -95,10 +96,10 @@ func (w *workspace) fixes(findings []source.Finding) (changes []*Change) {
 }
 
 // newChange returns a change of a file, as yet without edits.
-func (w *workspace) newChange(tree *project.Tree, input, target string) *Change {
-	change := &Change{NewPath: w.display(target), tree: tree, input: input, newName: project.Relative(w.top, target)}
+func newChange(w *project.Workspace, patchRoot, input, target string) *Change {
+	change := &Change{NewPath: w.Display(target), tree: w.Tree, input: input, newName: project.Relative(patchRoot, target)}
 	if input != "" {
-		change.Path, change.oldName = w.display(input), project.Relative(w.top, input)
+		change.Path, change.oldName = w.Display(input), project.Relative(patchRoot, input)
 	}
 	return change
 }

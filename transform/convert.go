@@ -2,37 +2,35 @@ package transform
 
 import (
 	"fmt"
-	"path"
 
 	"github.com/hipshift/hipshift/transform/internal/compat"
+	"github.com/hipshift/hipshift/transform/internal/pipeline"
+	"github.com/hipshift/hipshift/transform/internal/project"
 	"github.com/hipshift/hipshift/transform/internal/source"
 )
-
-// defaultROCm is what converted code is written for, if the project does not say.
-const defaultROCm = ">=6.2"
 
 // Convert works out the HIP form of the files and folders in Paths.
 // Its findings are the places that need a person.
 // An error means that nothing was converted; a file that cannot be read is a finding.
 func Convert(options ConvertOptions) (*Result, error) {
-	w, err := openWorkspace(options.Options, options.OutDir)
+	w, err := options.open(options.mode(), options.OutDir)
 	if err != nil {
 		return nil, err
 	}
-	selected, err := w.selectFiles()
+	selected, err := w.Select()
 	if err != nil {
 		return nil, err
 	}
-	c, err := newConversion(w, w.tree, selected, options)
+	c, err := convert(w, selected, options)
 	if err != nil {
 		return nil, err
 	}
-	changes, err := c.mirror(options.OutDir != "")
+	changes, records, err := c.mirror()
 	if err != nil {
 		return nil, err
 	}
-	result := c.result()
-	result.Changes = changes
+	result := c.result(changes)
+	result.Records = records
 	return result, nil
 }
 
@@ -41,30 +39,93 @@ func Convert(options ConvertOptions) (*Result, error) {
 // in for the file's own, and the path need not exist; "-" is taken for a .cu file in the working directory.
 func ConvertFile(options ConvertOptions, file string, content []byte) ([]byte, *Result, error) {
 	options.Paths = []string{file}
-	w, err := openWorkspace(options.Options, "")
+	w, err := options.open(options.mode(), "")
 	if err != nil {
 		return nil, nil, err
 	}
-	input, tree := w.paths[0], w.tree
-	text := string(content)
+	input, text := w.Paths[0], string(content)
 	if content != nil {
-		tree = tree.With(map[string]*string{input: &text})
-	} else if text, err = tree.Read(input); err != nil {
+		w = w.With(w.Tree.With(map[string]*string{input: &text}))
+	} else if text, err = w.Tree.Read(input); err != nil {
 		return nil, nil, err
 	}
 	if len(text) > source.MaxSize {
 		return nil, nil, fmt.Errorf("%s: %w", file, source.ErrTooLarge)
 	}
-	c, err := newConversion(w, tree, &selection{base: path.Dir(input), files: w.paths, named: w.paths}, options)
+	c, err := convert(w, project.SelectOne(input), options)
 	if err != nil {
 		return nil, nil, err
 	}
-	change := c.change(c.graph.File(input), func(parts []compat.Part) string { return compat.Inline(c.width(), parts) })
-	if change.Edited() {
-		c.summary.Changed++
-	}
+	only := c.Conversion.Files[0]
+	change := c.change(only, compat.Inline(c.width(), only.Needs.Parts))
 	converted, err := change.Content()
-	result := c.result()
-	result.Changes = []*Change{change}
-	return converted, result, err
+	return converted, c.result([]*Change{change}), err
+}
+
+func (o ConvertOptions) mode() project.Mode {
+	if o.Minimal {
+		return project.Rename
+	}
+	return project.Convert
+}
+
+// converter turns the outcome of a conversion into a result.
+type converter struct {
+	*project.Workspace
+	*pipeline.Outcome
+	selected  *project.Selection
+	patchRoot string
+}
+
+func convert(w *project.Workspace, selected *project.Selection, options ConvertOptions) (*converter, error) {
+	if err := w.RefuseOtherRange(selected); err != nil {
+		return nil, err
+	}
+	outcome, err := pipeline.Run(w, pipeline.Job{Selection: selected, RenameToHIP: options.RenameToHIP})
+	return &converter{w, outcome, selected, w.PatchRoot()}, err
+}
+
+func (c *converter) width() compat.Width {
+	if c.Conversion.Warp == project.WarpNative {
+		return compat.WarpNative
+	}
+	return compat.Warp32
+}
+
+// change returns the change of a converted file, given the text that brings in its parts of the generated header.
+func (c *converter) change(file *pipeline.ConvertedFile, helpers string) *Change {
+	change := c.plainCopy(file.Path, file.NewPath)
+	change.Source, change.checksum = file.Refusal == nil, file.Checksum
+	change.edits, change.Converted = file.Edits(helpers), file.Places
+	return change
+}
+
+func (c *converter) plainCopy(file, target string) *Change {
+	change := newChange(c.Workspace, c.patchRoot, file, target)
+	change.OutPath = project.Relative(c.selected.Base, target)
+	return change
+}
+
+func (c *converter) result(changes []*Change) *Result {
+	summary := summarize(c.Workspace, c.Counts)
+	summary.Ignored, summary.Changed = c.selected.Ignored, countChanged(changes)
+	if c.Conversion.Reason != "" {
+		summary.Warp, summary.WarpReason = string(c.Conversion.Warp), c.Conversion.Reason
+	}
+	if oldest := c.Conversion.Oldest; oldest != 0 {
+		const headersInFolders = 50200 // what every converted include assumes
+		summary.OldestROCm = max(oldest, headersInFolders).String()
+	}
+	result := newResult(c.Workspace, pipeline.Condense(c.Findings), summary)
+	result.Changes = changes
+	return result
+}
+
+func countChanged(changes []*Change) (count int) {
+	for _, change := range changes {
+		if change.Edited() || change.Path != change.NewPath {
+			count++
+		}
+	}
+	return count
 }

@@ -3,7 +3,7 @@ package transform
 import "github.com/hipshift/hipshift/transform/internal/project"
 
 // ManifestName is the file in which the hipshift command records what it wrote to a folder.
-// A folder that has one is no part of the project around it.
+// What it records is no part of the project around that folder.
 const ManifestName = project.ManifestName
 
 // Options selects a project and overrides its hipshift.toml. The zero value is the
@@ -20,6 +20,10 @@ type Options struct {
 	Warp string
 	// Progress, if set, is called from any goroutine as files get done.
 	Progress func(done, total int)
+}
+
+func (o Options) open(mode project.Mode, outDir string) (*project.Workspace, error) {
+	return project.Open(project.Request{Mode: mode, Dir: o.Dir, Paths: o.Paths, OutDir: outDir, ROCm: o.ROCm, Warp: o.Warp, RuleNames: ruleNames(), Progress: o.Progress})
 }
 
 // CheckOptions are the options of [Check].

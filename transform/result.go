@@ -8,6 +8,9 @@ type Result struct {
 	// Changes is sorted by path. From Check it holds the files that have safe fixes.
 	// From Convert it holds every file of the converted tree, changed or not.
 	Changes []*Change `json:"-"`
+	// Records are generated files that say what the code was converted for. Write them like Changes, and first:
+	// later runs read them to keep to the same warp width and ROCm releases. Only Convert sets it.
+	Records []*Change `json:"-"`
 }
 
 // Summary says what a run covered and what it left out.

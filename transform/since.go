@@ -3,44 +3,63 @@ package transform
 import (
 	"slices"
 
+	"github.com/hipshift/hipshift/transform/internal/lint"
+	"github.com/hipshift/hipshift/transform/internal/pipeline"
 	"github.com/hipshift/hipshift/transform/internal/project"
 	"github.com/hipshift/hipshift/transform/internal/source"
-	"github.com/hipshift/hipshift/transform/internal/units"
 )
 
-// dropKnown takes the findings that an older tree has too out of a report.
+// place is a finding, as far as it stays the same when lines move.
+type place struct{ path, identity string }
+
+// withoutKnown takes out the findings that the older tree has too.
 // Both are judged by today's configuration, so the commit that adopts hipshift passes.
-func (c *checker) dropKnown(r *report, old *project.Tree, graph *units.Graph) {
-	if len(r.findings) == 0 {
-		return
+func (c *checker) withoutKnown(findings []source.Finding) ([]source.Finding, error) {
+	old, err := c.before()
+	if err != nil || len(findings) == 0 {
+		return findings, err
 	}
 	// A finding may have moved here from a file that changed too.
-	now := c.newFocus(c.paths)
-	mayHaveLost := func(path string) bool { return old.Overlays(path) && (now.has(path) || !project.Exists(path)) }
-	asked := focus{}
-	for _, path := range slices.DeleteFunc(slices.Clone(old.Listing().Files), func(path string) bool { return !mayHaveLost(path) }) {
-		asked[path] = true
+	mayHaveLost := func(path string) bool { return old.Overlays(path) && (c.job.Focus.Has(path) || !project.Exists(path)) }
+	known, err := c.knownFindings(findings, slices.DeleteFunc(slices.Clone(old.Listing().Files), func(path string) bool { return !mayHaveLost(path) }))
+	if err != nil {
+		return nil, err
 	}
-	for _, finding := range r.findings {
-		asked[finding.Path] = true
-	}
-	before, _ := c.run(old, asked, func() []string { return nil }, graph)
-
-	type place struct{ path, identity string }
-	known := map[place]int{}
-	for _, finding := range before.findings {
-		known[place{finding.Path, identity(finding)}]++
-	}
-	total := len(r.findings)
-	r.findings = slices.DeleteFunc(r.findings, func(f source.Finding) bool { return take(known, place{f.Path, identity(f)}) })
+	findings = slices.DeleteFunc(findings, func(f source.Finding) bool { return take(known, place{f.Path, identity(f)}) })
 	moved := map[string]int{}
 	for at, count := range known {
 		if mayHaveLost(at.path) {
 			moved[at.identity] += count
 		}
 	}
-	r.findings = slices.DeleteFunc(r.findings, func(f source.Finding) bool { return old.Overlays(f.Path) && take(moved, identity(f)) })
-	r.summary.Known = total - len(r.findings)
+	return slices.DeleteFunc(findings, func(f source.Finding) bool { return old.Overlays(f.Path) && take(moved, identity(f)) }), nil
+}
+
+// knownFindings counts what a check of the older tree finds in the files of some findings, and in some more.
+func (c *checker) knownFindings(findings []source.Finding, more []string) (map[place]int, error) {
+	old, err := c.before()
+	if err != nil {
+		return nil, err
+	}
+	job := pipeline.Job{Compilations: c.job.Compilations, Earlier: c.outcome, Only: map[string]bool{}}
+	for _, path := range more {
+		job.Only[path] = true
+	}
+	for _, finding := range findings {
+		job.Only[finding.Path] = true
+	}
+	if slices.ContainsFunc(findings, func(f source.Finding) bool { return lint.NeedsWholeProgram(f.Rule) }) {
+		job.Only = nil
+	}
+	before, err := pipeline.Run(c.With(old), job)
+	if err != nil {
+		return nil, err
+	}
+	known := map[place]int{}
+	for _, finding := range pipeline.Condense(before.Findings) {
+		known[place{finding.Path, identity(finding)}]++
+	}
+	return known, nil
 }
 
 func take[K comparable](counts map[K]int, key K) bool {

@@ -13,12 +13,13 @@ import (
 	"github.com/hipshift/hipshift/transform/internal/buildfile"
 	"github.com/hipshift/hipshift/transform/internal/compat"
 	"github.com/hipshift/hipshift/transform/internal/lint"
+	"github.com/hipshift/hipshift/transform/internal/project"
 )
 
 // Rules returns every rule, sorted by name.
 func Rules() []Rule {
 	var all []Rule
-	for _, r := range slices.Concat(lint.Rules(), buildfile.Rules) {
+	for _, r := range slices.Concat(lint.Pages(), buildfile.Rules) {
 		all = append(all, Rule{r.Name, Severity(r.Severity), r.Summary, r.Why, cmp.Or(r.Language, "cpp"), r.Bad, r.Good})
 	}
 	slices.SortFunc(all, func(a, b Rule) int { return cmp.Compare(a.Name, b.Name) })
@@ -41,9 +42,5 @@ func ruleNames() (names []string) {
 // LoadRules returns the names, headers, targets and releases that a project goes by,
 // and its range of ROCm releases.
 func LoadRules(options Options) (*rules.Set, rules.Range, error) {
-	w, err := openWorkspace(options, "")
-	if err != nil {
-		return nil, rules.Range{}, err
-	}
-	return w.rules, w.config.ROCm, nil
+	return project.LoadRules(project.Request{Dir: options.Dir, Paths: options.Paths, ROCm: options.ROCm, Warp: options.Warp, RuleNames: ruleNames()})
 }

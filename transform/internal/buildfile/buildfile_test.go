@@ -82,7 +82,8 @@ func TestFixtures(t *testing.T) {
 	eachFixture(t, func(t *testing.T, files map[string]string) {
 		tree, want := treeOf(t, files), wanted(files)
 		for _, report := range check(t, tree) {
-			findings, unused := report.Suppressions.Filter(report.Findings)
+			unused := report.Suppressions.Unused(report.Findings)
+			findings := slices.DeleteFunc(report.Findings, report.Suppressions.Covers())
 			for _, ignore := range unused {
 				t.Errorf("%s:%d: the suppression is unused", tree.Rel(report.Path), ignore.Place.Line)
 			}
@@ -114,7 +115,7 @@ func TestEncodingChangesNothing(t *testing.T) {
 		}
 		tree := treeOf(t, encoded)
 		for _, report := range check(t, tree) {
-			findings, _ := report.Suppressions.Filter(report.Findings)
+			findings := slices.DeleteFunc(report.Findings, report.Suppressions.Covers())
 			for _, f := range findings {
 				name := tree.Rel(f.Path)
 				all = append(all, fmt.Sprintln(name, f.Line, f.Column, f.Message, f.Help, encoded[name][f.Span.Start:f.Span.End]))

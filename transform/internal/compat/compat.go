@@ -54,23 +54,3 @@ func Preferred() Helper { return Helper{Name: "HIPSHIFT_PREFERRED", Part: Part{N
 
 // Overloads is the part that adds CUDA's overloads of min, max, rsqrt and atomicAdd. Their calls stay as they are.
 func Overloads() Helper { return Helper{Part: Part{Name: "overloads"}} }
-
-// standIns take the place of names that some release in the range lacks.
-var standIns = map[string]string{
-	"cudaMemLocationTypeHost":       "hipshift::mem_location_type_host",
-	"CUctxCreateParams":             "hipshift::ctx_create_params",
-	"cudaGraphExecUpdateResultInfo": "hipshift::graph_exec_update_result_info",
-}
-
-// StandIn returns the qualified helper for a CUDA name that some releases lack, or "".
-func StandIn(cudaName string) string { return standIns[cudaName] }
-
-// StoodInFor returns the CUDA name whose stand-in has an unqualified name, or that name itself.
-func StoodInFor(name string) string {
-	for cudaName, helper := range standIns {
-		if helper[len(namespace):] == name {
-			return cudaName
-		}
-	}
-	return name
-}

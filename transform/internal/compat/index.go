@@ -7,7 +7,10 @@ import (
 	"sync"
 )
 
-const namespace = "hipshift::"
+// Namespace is that of the helpers.
+const Namespace = "hipshift"
+
+const namespace = Namespace + "::"
 
 var (
 	//go:embed parts.tsv

@@ -2,59 +2,95 @@ package lint
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/analysis"
 	"github.com/hipshift/hipshift/transform/internal/source"
 	"github.com/hipshift/hipshift/transform/internal/token"
 )
 
-// CallSignature is a rule.
-var CallSignature = &source.Rule{
-	Name:     "call-signature",
-	Severity: source.Error,
-	Summary:  "A call relies on a C++ overload that CUDA has and HIP lacks.",
-	Why: `cuda_runtime.h wraps its C functions in templates and overloads, and HIP has only some of them. A converter that
+var _ = register(Rule{
+	Page: source.Rule{
+		Name:     "call-signature",
+		Severity: source.Error,
+		Summary:  "A call relies on a C++ overload that CUDA has and HIP lacks.",
+		Why: `cuda_runtime.h wraps its C functions in templates and overloads, and HIP has only some of them. A converter that
 only renames leaves a call that no HIP function matches: a kernel where const void * is wanted, or another number of arguments.
 The spelling in the finding works on both platforms. ` + "`convert`" + ` rewrites these calls itself.`,
-	Bad: `__global__ void blur(float *p);
+		Bad: `__global__ void blur(float *p);
 void tune() { hipFuncSetCacheConfig(blur, hipFuncCachePreferShared); }`,
-	Good: `__global__ void blur(float *p);
+		Good: `__global__ void blur(float *p);
 void tune() { hipFuncSetCacheConfig(reinterpret_cast<const void *>(blur), hipFuncCachePreferShared); }`,
-}
-
-// signatures lists HIP's functions by what they lack, without the prefix hip or cuda.
-var signatures = []struct {
-	name      string
-	arguments int    // the only number that HIP takes
-	otherwise string // what to call for another number
-	kernel    int    // the argument that must be an untyped pointer, or -1
-}{
-	{"EventCreate", 1, "cudaEventCreateWithFlags", -1},
-	{"GraphInstantiate", 5, "cudaGraphInstantiateWithFlags", -1},
-	{"FuncGetAttributes", 2, "", 1},
-	{"FuncSetAttribute", 3, "", 0},
-	{"FuncSetCacheConfig", 2, "", 0},
-	{"FuncSetSharedMemConfig", 2, "", 0},
-}
+	},
+	Cue:   namesHIP,
+	Check: checkCallSignatures,
+})
 
 func checkCallSignatures(p *Pass) {
-	for _, signature := range signatures {
-		for i := range p.Uses("cuda"+signature.name, "hip"+signature.name) {
-			call, ok := p.Call(i)
-			if !ok || !p.MeansToolkit(i) || p.Porting() && !p.Untouched(i) || p.Find(p.Inside(call.Open), "__VA_ARGS__") >= 0 {
-				continue
-			}
-			switch {
-			case len(call.Arguments) != signature.arguments && signature.otherwise != "":
-				p.Report(CallSignature, At(i), fmt.Sprintf("HIP has no hip%s with %d arguments", signature.name, len(call.Arguments)),
-					"call "+signature.otherwise+", which converts").UnlessDeclared("hip" + signature.name)
-			case len(call.Arguments) == signature.arguments && signature.kernel >= 0 && p.Converter != rules.Perl && p.isKernel(call.Arguments[signature.kernel], true):
-				kernel := call.Arguments[signature.kernel]
-				c := p.Report(CallSignature, kernel, "hip"+signature.name+" takes the kernel as const void *, and does not convert it itself",
-					"pass reinterpret_cast<const void *>(kernel), which CUDA accepts too").UnlessDeclared("hip" + signature.name)
-				c.Fix = []source.Edit{source.Insert(c.Span.Start, "reinterpret_cast<const void *>("), source.Insert(c.Span.End, ")")}
-			}
+	for cuda, signature := range p.Toolkit().Signatures {
+		for i := range p.UsesInEitherSpelling(cuda) {
+			p.checkSignature(i, cuda, signature)
 		}
+	}
+	if !p.Ported() {
+		return
+	}
+	for _, edge := range p.Node.Includes {
+		if p.IsSuperseded(edge) {
+			header, _ := p.Rules().Header(edge.Name)
+			p.Report(token.At(p.IncludeToken(edge)), "this is cuBLAS's first API, and hipBLAS has only the one with handles",
+				"move the calls to "+rules.Words().SupersededHeaders[edge.Name]+" first").Library = string(header.Library)
+		}
+	}
+	for i := range p.UsesInEitherSpelling(rules.Words().API.ClampingBoundaryModes...) {
+		if p.IsBoundaryMode(i) && p.MeansToolkit(i) {
+			p.Report(token.At(i), "HIP's "+p.Text(p.Outer(i)-1)+" does not clamp", "clamp the coordinates yourself, and leave the mode out")
+		}
+	}
+	for i := range p.Uses("operator") {
+		if p.Converting() && p.Shared(i) {
+			p.checkScalarOperator(i)
+		}
+	}
+}
+
+func (p *Pass) checkSignature(i int, cuda string, signature rules.Signature) {
+	call, ok := p.Call(i)
+	rewritten := p.Converting() && !p.Changes.Untouched(i) && len(p.Rules().Calls(cuda)) > 0
+	if !ok || !p.MeansToolkit(i) || rewritten || p.Find(p.Inside(call.Open), "__VA_ARGS__") >= 0 {
+		return
+	}
+	name, _ := p.Rules().Name(cuda)
+	switch {
+	case len(call.Arguments) != signature.Arguments && signature.Otherwise != "":
+		p.Report(token.At(i), fmt.Sprintf("HIP has no %s with %d arguments", name.HIP, len(call.Arguments)),
+			"call "+signature.Otherwise+", which converts").UnlessDeclared(name.HIP)
+	case len(call.Arguments) == signature.Arguments && signature.Kernel > 0 && p.Converter() != rules.Perl && p.isKernel(call.Arguments[signature.Kernel-1], true):
+		c := p.Report(call.Arguments[signature.Kernel-1], name.HIP+" takes the kernel as const void *, and does not convert it itself",
+			"pass reinterpret_cast<const void *>(kernel), which CUDA accepts too").UnlessDeclared(name.HIP)
+		c.Fix = []source.Edit{source.Insert(c.Span.Start, "reinterpret_cast<const void *>("), source.Insert(c.Span.End, ")")}
+	}
+}
+
+// checkScalarOperator warns of an operator with a scalar that HIP's would not equal. HIP's is a template
+// for any scalar, so it wins whenever the argument needs a conversion, as 0.5 does for a float.
+func (p *Pass) checkScalarOperator(i int) {
+	call, ok := p.Call(i + 1)
+	if !ok || len(call.Arguments) != 2 || !p.Is(i+1, "+", "-", "*", "/", "+=", "-=", "*=", "/=") {
+		return
+	}
+	words := p.TypeWords(token.Range{First: call.Open, Last: call.Close})
+	vector, scalar := slices.IndexFunc(words, p.NamesVector), slices.IndexFunc(words, func(word string) bool { return word == "float" || word == "double" })
+	if vector < 0 || scalar < 0 {
+		return
+	}
+	name := strings.ToLower(words[vector])
+	integers := analysis.IsVectorType(name) && !strings.HasPrefix(name, "float") && !strings.HasPrefix(name, "double")
+	if integers || strings.Contains(name, "complex") && p.Is(i+1, "+", "-", "+=", "-=") {
+		p.Report(token.At(i), "where the scalar is not exactly a "+words[scalar]+", HIP's own operator on "+words[vector]+" is called instead, and computes something else",
+			"make the scalar's type a template parameter, or cast it in each call").Severity = source.Warning
 	}
 }
 
@@ -76,7 +112,7 @@ func (p *Pass) isKernel(r token.Range, followVariable bool) bool {
 		if !p.Is(i+1, "(") {
 			return p.Is(i+1, "<<<")
 		}
-		statement, _ := p.Statement(i)
-		return p.Outer(i) == p.Outer(statement.First) && p.Find(token.Range{First: statement.First, Last: i}, "__global__") >= 0
+		d, declares := p.Declaration(i)
+		return declares && p.Find(token.Range{First: d.Specifiers.First, Last: i}, "__global__") >= 0
 	})
 }

@@ -3,9 +3,9 @@ package lint
 import (
 	"strings"
 
+	"github.com/hipshift/hipshift/transform/internal/matrix"
 	"github.com/hipshift/hipshift/transform/internal/preproc"
 	"github.com/hipshift/hipshift/transform/internal/source"
-	"github.com/hipshift/hipshift/transform/internal/token"
 	"github.com/hipshift/hipshift/transform/internal/units"
 )
 
@@ -13,28 +13,17 @@ import (
 type Candidate struct {
 	source.Finding
 	Branch  preproc.Branch
-	Configs units.Set // those in which it is a fault
-	Macro   string    // the macro whose body it is in; a build must also expand that
+	Configs matrix.Set // those in which it is a fault
+	Macro   string     // the macro whose body it is in; a build must also expand that
 	// Holds, if set, returns the configurations in which the rest of a unit leaves it a fault.
-	Holds func(*units.Unit) units.Set
-	// Explains is the library whose names in this file fail only for this finding's sake.
-	Explains string
-}
+	Holds func(*units.Unit) matrix.Set
+	// A candidate is left out if its ExplainedBy is the Explains of a finding in the same file.
+	Explains, ExplainedBy string
+	// Fact, if set, makes it no finding but a fact of this name; see [Pass.Export].
+	Fact string
 
-// Report adds a candidate that is a fault in every ROCm configuration, for the caller to narrow.
-func (p *Pass) Report(rule *source.Rule, at token.Range, message, help string) *Candidate {
-	c := &Candidate{
-		Finding: p.Source.Finding(rule, p.SpanOf(at), message, help),
-		Branch:  p.Node.BranchAt(p.File.File, at.First),
-		Configs: p.Matrix.ROCm,
-	}
-	if p.InDirective(at.First) {
-		if step := p.Node.Steps[p.DirectivesBefore(at.First)]; step.Op == preproc.Define {
-			c.Macro = step.Operand
-		}
-	}
-	p.Candidates = append(p.Candidates, c)
-	return c
+	file  *units.File
+	token int
 }
 
 // UnlessDeclared excuses c where the unit declares one of the names itself.
@@ -42,44 +31,35 @@ func (c *Candidate) UnlessDeclared(names ...string) *Candidate {
 	for i := range names {
 		names[i] = strings.Clone(names[i])
 	}
-	return c.OnlyIf(func(unit *units.Unit) units.Set {
+	return c.OnlyIf(func(unit *units.Unit) matrix.Set {
 		in := unit.Model.Matrix.ROCm
 		for _, name := range names {
-			in = in.Minus(unit.Declares(name))
+			in = in.Minus(unit.Declares(name, c.file))
 		}
 		return in
 	})
 }
 
-// OnlyIf adds a test of the unit. It outlives the pass, so it must not refer to it,
-// and clones the words that it keeps: they are slices of the file's text.
-func (c *Candidate) OnlyIf(holds func(*units.Unit) units.Set) *Candidate {
+// OnlyIf adds a test of the unit. The test runs after the file's text is dropped, so it must not
+// refer to the pass, and the words that it keeps must be cloned: they are slices of that text.
+func (c *Candidate) OnlyIf(holds func(*units.Unit) matrix.Set) *Candidate {
 	if earlier := c.Holds; earlier != nil {
-		c.Holds = func(unit *units.Unit) units.Set { return earlier(unit).And(holds(unit)) }
+		c.Holds = func(unit *units.Unit) matrix.Set { return earlier(unit).And(holds(unit)) }
 	} else {
 		c.Holds = holds
 	}
 	return c
 }
 
-// reads returns a test for the configurations in which a unit reads token i too.
-func (p *Pass) reads(i int) func(*units.Unit) units.Set {
-	file, branch, porting := p.Node, p.Node.BranchAt(p.File.File, i), p.Porting()
-	return func(unit *units.Unit) (in units.Set) {
-		for _, visit := range unit.Visits {
-			if visit.File == file && porting {
-				in = in.Or(visit.Branches[branch].Possible)
-			} else if visit.File == file {
-				in = in.Or(visit.Branches[branch].Sure)
-			}
-		}
-		return in
-	}
+// alsoReads returns a test for the configurations in which a unit reads token i too.
+func (p *Pass) alsoReads(i int) func(*units.Unit) matrix.Set {
+	file, branch := p.Node, p.BranchAt(i)
+	return func(unit *units.Unit) matrix.Set { return unit.Model.Counts(unit.Reads(file, branch)) }
 }
 
 // expandsTo returns a test for the configurations in which a unit surely gives a macro a body that fits.
-func expandsTo(macro string, fits func(body []string) bool) func(*units.Unit) units.Set {
-	return func(unit *units.Unit) (in units.Set) {
+func expandsTo(macro string, fits func(body []string) bool) func(*units.Unit) matrix.Set {
+	return func(unit *units.Unit) (in matrix.Set) {
 		for _, binding := range unit.Bindings(macro) {
 			if binding.IsMacro && fits(binding.Value) {
 				in = in.Or(binding.Sure)
@@ -87,4 +67,40 @@ func expandsTo(macro string, fits func(body []string) bool) func(*units.Unit) un
 		}
 		return in
 	}
+}
+
+// unlessDiscarded excuses a place in the argument of a macro that drops, quotes or pastes that argument.
+func (p *Pass) unlessDiscarded(c *Candidate, i int) {
+	const outermost, reach = 4, 2000
+	for level, open := 0, p.Outer(i); level < outermost && p.Is(open, "(") && i-open <= reach; level, open = level+1, p.Outer(open) {
+		if len(p.Graph().Definitions(p.Text(open-1))) == 0 || p.InDirective(open) && p.Is(open-2, "define") {
+			continue
+		}
+		macro, argument := strings.Clone(p.Text(open-1)), 0
+		for at := open + 1; at < i; at = max(at, p.Partner(at)) + 1 {
+			if p.Is(at, ",") {
+				argument++
+			}
+		}
+		c.OnlyIf(func(unit *units.Unit) matrix.Set {
+			in := unit.Model.Matrix.ROCm
+			for _, binding := range unit.Bindings(macro) {
+				if len(binding.Parameters) > 0 && !passesOn(binding.Value, binding.Parameters[min(argument, len(binding.Parameters)-1)]) {
+					in = in.Minus(binding.Sure)
+				}
+			}
+			return in
+		})
+	}
+}
+
+// passesOn reports whether a macro's body has a parameter as it is.
+func passesOn(body []string, parameter string) bool {
+	for n, word := range body {
+		if word == "__VA_ARGS__" && parameter == "..." ||
+			word == parameter && (n == 0 || body[n-1][0] != '#') && (n+1 == len(body) || body[n+1] != "##") {
+			return true
+		}
+	}
+	return false
 }

@@ -4,33 +4,30 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hipshift/hipshift/rules"
 	"github.com/hipshift/hipshift/transform/internal/source"
 	"github.com/hipshift/hipshift/transform/internal/syntax"
+	"github.com/hipshift/hipshift/transform/internal/token"
 	"github.com/hipshift/hipshift/transform/internal/units"
 )
 
-// CUDAInString is a rule.
-var CUDAInString = &source.Rule{
-	Name:     "cuda-in-string",
-	Severity: source.Warning,
-	Summary:  "A string names a CUDA library or function to load, or holds code to compile at run time.",
-	Why: `Conversion leaves strings alone, so such code compiles and fails only when it runs: dlopen finds no libcuda,
+var _ = register(Rule{
+	Page: source.Rule{
+		Name:     "cuda-in-string",
+		Severity: source.Warning,
+		Summary:  "A string names a CUDA library or function to load, or holds code to compile at run time.",
+		Why: `Conversion leaves strings alone, so such code compiles and fails only when it runs: dlopen finds no libcuda,
 and hiprtc or hipModuleLoad is handed CUDA source, PTX or a cubin. This is reported where hipshift is the converter.`,
-	Bad:  `void *open_driver() { return dlopen("libcuda.so.1", RTLD_LAZY); }`,
-	Good: `void *open_driver() { return dlopen("libamdhip64.so", RTLD_LAZY); }`,
-}
-
-var rocmLibraries = [][2]string{
-	{"libcudart", "libamdhip64.so"}, {"libcuda.", "libamdhip64.so"}, {"nvcuda.dll", "amdhip64.dll"}, {"libnvrtc", "libhiprtc.so"},
-	{"libcublasLt", "libhipblaslt.so"}, {"libcublas", "libhipblas.so"}, {"libcusparse", "libhipsparse.so"}, {"libcufft", "libhipfft.so"},
-	{"libcurand", "libhiprand.so"}, {"libcusolver", "libhipsolver.so"}, {"libcudnn", "libMIOpen.so"}, {"libnccl", "librccl.so"},
-	{"libnvidia-ml", "libamd_smi.so"}, {"libnvToolsExt", "libroctx64.so"},
-}
+		Bad:  `void *open_driver() { return dlopen("libcuda.so.1", RTLD_LAZY); }`,
+		Good: `void *open_driver() { return dlopen("libamdhip64.so", RTLD_LAZY); }`,
+	},
+	Applies: WherePorted,
+	Cue:     hasTellingString,
+	Check:   checkStrings,
+})
 
 // stringCues has a part of every string that describeString objects to outside a look-up by name.
 var stringCues = []string{"libcu", "libn", "nvcuda", ".ptx", ".cubin", ".fatbin", "__global__", ".target sm_"}
-
-var lookUps = []string{"dlsym", "GetProcAddress", "cuGetProcAddress", "cudaGetDriverEntryPoint"}
 
 func hasTellingString(f *syntax.File, _ *units.Summary) bool {
 	for i := range f.Strings() {
@@ -38,21 +35,18 @@ func hasTellingString(f *syntax.File, _ *units.Summary) bool {
 			return true
 		}
 	}
-	return f.Has(lookUps...)
+	return f.Has(rules.Words().API.LookUps...)
 }
 
 func checkStrings(p *Pass) {
-	if !p.Porting() {
-		return
-	}
 	for i := range p.Strings() {
 		if message, help := p.describeString(i); message != "" && p.Shared(i) {
-			p.Report(CUDAInString, At(i), message, help)
+			p.Report(token.At(i), message, help)
 		}
 	}
-	for i := range p.Uses("nvrtcCreateProgram") {
+	for i := range p.Uses(rules.Words().API.RunTimeCompilers...) {
 		if p.Is(i+1, "(") && p.MeansToolkit(i) {
-			p.Report(CUDAInString, At(i), "the source that this compiles at run time is not converted, and its options may be nvcc's",
+			p.Report(token.At(i), "the source that this compiles at run time is not converted, and its options may be nvcc's",
 				"convert that source too, and pass --offload-arch in place of --gpu-architecture").Library = "rtc"
 		}
 	}
@@ -70,17 +64,26 @@ func (p *Pass) describeString(i int) (message, help string) {
 	case strings.HasSuffix(text, ".ptx") || strings.HasSuffix(text, ".cubin") || strings.HasSuffix(text, ".fatbin"):
 		return "this names a module for NVIDIA GPUs, which HIP cannot load", "build a code object with hipcc --genco, and load that"
 	}
-	for _, pair := range rocmLibraries {
-		if strings.HasPrefix(text[strings.LastIndexByte(text, '/')+1:]+".", pair[0]) {
-			return "this names a CUDA library, which a ROCm machine does not have", "load " + pair[1] + " on ROCm, and look up its own function names"
-		}
+	if library := rocmLibraryFor(text[strings.LastIndexByte(text, '/')+1:]); library != "" {
+		return "this names a CUDA library, which a ROCm machine does not have", "load " + library + " on ROCm, and look up its own function names"
 	}
-	if p.Is(p.Outer(i)-1, lookUps...) {
-		if name, ok := p.Rules.Name(text); ok && name.HIP != text && name.HIP != "" {
+	if p.Is(p.Outer(i)-1, rules.Words().API.LookUps...) {
+		if name, ok := p.Rules().Name(text); ok && name.HIP != text && name.HIP != "" {
 			return "this looks up " + text + " by name, which ROCm's libraries do not export", `look up "` + name.HIP + `" on ROCm`
 		} else if ok && name.HIP == "" {
 			return "this looks up " + text + " by name, which has no HIP form", alternative(name.Library)
 		}
 	}
 	return "", ""
+}
+
+// rocmLibraryFor returns what to load in place of the CUDA library with a file name, or "".
+func rocmLibraryFor(file string) (rocm string) {
+	longest := 0
+	for start, library := range rules.Words().SharedLibraries {
+		if len(start) > longest && strings.HasPrefix(file+".", start) {
+			rocm, longest = library, len(start)
+		}
+	}
+	return rocm
 }

@@ -4,54 +4,45 @@ import (
 	"fmt"
 
 	"github.com/hipshift/hipshift/rules"
-	"github.com/hipshift/hipshift/transform/internal/project"
 	"github.com/hipshift/hipshift/transform/internal/source"
-	"github.com/hipshift/hipshift/transform/internal/units"
+	"github.com/hipshift/hipshift/transform/internal/token"
 )
 
-// CUDAOnlyInclude is a rule.
-var CUDAOnlyInclude = &source.Rule{
-	Name:     "cuda-only-include",
-	Severity: source.Error,
-	Summary:  "The ROCm build reads an include of a header that only CUDA has.",
-	Why: `A ROCm machine has no CUDA toolkit, so the include fails unless a converter replaces it first.
+var _ = register(Rule{
+	Page: source.Rule{
+		Name:     "cuda-only-include",
+		Severity: source.Error,
+		Summary:  "The ROCm build reads an include of a header that only CUDA has.",
+		Why: `A ROCm machine has no CUDA toolkit, so the include fails unless a converter replaces it first.
 It survives in two ways. The file may be read raw: converters leave hand-written .hip files alone, so those
 read the original of every header, however far down. Or the converter has no entry for the header.
 
 PyTorch's ATen/cuda and c10/cuda headers count when they include the toolkit themselves.
 The same include is harmless in a header that only converted or CUDA-only sources read,
 so look at the chain in the finding.`,
-	Bad: `// shapes.h, which kernel.hip includes
+		Bad: `// shapes.h, which kernel.hip includes
 #include <cuda_runtime.h>`,
-	Good: `// shapes.h, which kernel.hip includes
+		Good: `// shapes.h, which kernel.hip includes
 #ifdef __HIP_PLATFORM_AMD__
 #include <hip/hip_runtime.h>
 #else
 #include <cuda_runtime.h>
 #endif`,
-}
-
-// IncludeToken returns the token that names the header of an edge.
-func (p *Pass) IncludeToken(edge units.Edge) int { return p.Directives[edge.Step].First + 2 }
-
-// includeAfter returns the path that the build will look for, or "" if the include is gone.
-func (p *Pass) includeAfter(edge units.Edge) string {
-	if text, _ := p.After(p.IncludeToken(edge)); len(text) > len("<>") {
-		return project.ParseInclude(text).Name
-	}
-	return ""
-}
+	},
+	Cue:   onlyGPUCode,
+	Check: checkIncludes,
+})
 
 func checkIncludes(p *Pass) {
 	for _, edge := range p.Node.Includes {
-		name := p.includeAfter(edge)
-		header, known := p.Rules.Header(name)
-		if edge.To != nil || !known || header.Portable || header.HIP == name {
+		name := p.Changes.IncludeAfter(edge)
+		header, known := p.Rules().Header(name)
+		if edge.To != nil || !known || header.Portable || header.HIP == name || p.Ported() && p.IsSuperseded(edge) { // the last is call-signature's
 			continue
 		}
 		message, help := p.describeInclude(name, header)
-		c := p.Report(CUDAOnlyInclude, At(p.IncludeToken(edge)), message, help)
-		if c.Library = string(header.Library); !p.Porting() {
+		c := p.Report(token.At(p.IncludeToken(edge)), message, help)
+		if c.Library = string(header.Library); !p.Ported() {
 			c.Explains = coreLibrary(c.Library)
 		}
 	}
@@ -63,7 +54,7 @@ func (p *Pass) describeInclude(name string, header rules.Header) (message, help 
 	switch {
 	case header.Drop:
 		remedy = "remove it, since <hip/hip_runtime.h> covers it"
-	case header.HIP != "" && header.Includes(p.Matrix.Oldest):
+	case header.HIP != "" && header.Includes(p.Matrix().Oldest):
 		remedy = fmt.Sprintf("include <%s> on ROCm", header.HIP)
 	case header.HIP != "":
 		return fmt.Sprintf("<%s> has no HIP form before ROCm %s", name, header.Since),
@@ -77,7 +68,7 @@ func (p *Pass) describeInclude(name string, header rules.Header) (message, help 
 	if header.Library == "torch" {
 		what += " (" + header.Note + ")"
 	}
-	if p.Converter == rules.NoConverter {
+	if p.Converter() == rules.NoConverter {
 		return what + ", and the ROCm build reads this file unconverted", moveIt + remedy
 	}
 	return fmt.Sprintf("%s, and %s leaves it as it is", what, p.converterName()), moveIt + remedy

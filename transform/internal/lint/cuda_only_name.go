@@ -7,118 +7,84 @@ import (
 	"strings"
 
 	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/analysis"
 	"github.com/hipshift/hipshift/transform/internal/project"
 	"github.com/hipshift/hipshift/transform/internal/source"
-	"github.com/hipshift/hipshift/transform/internal/syntax"
+	"github.com/hipshift/hipshift/transform/internal/token"
 	"github.com/hipshift/hipshift/transform/internal/units"
 )
 
-// CUDAOnlyName is a rule.
-var CUDAOnlyName = &source.Rule{
-	Name:     "cuda-only-name",
-	Severity: source.Error,
-	Summary:  "The ROCm build compiles a name that only CUDA declares.",
-	Why: `A CUDA function, type or constant reaches the HIP compiler when its file is read raw, when the converter
+var _ = register(Rule{
+	Page: source.Rule{
+		Name:     "cuda-only-name",
+		Severity: source.Error,
+		Summary:  "The ROCm build compiles a name that only CUDA declares.",
+		Why: `A CUDA function, type or constant reaches the HIP compiler when its file is read raw, when the converter
 has no entry for it or turns it into a name that no ROCm has, or when HIP has no equivalent at all.
 
 A name is fine if the translation unit defines it, with #define, using, typedef or a declaration. That is how
 projects with an alias header work; for them this rule finds the alias that is missing.
 A name in a macro counts only where the macro is used.`,
-	Bad: `#define cudaMalloc hipMalloc
+		Bad: `#define cudaMalloc hipMalloc
 void make(void **p) { cudaMalloc(p, 8); cudaMemset(*p, 0, 8); }`,
-	Good: `#define cudaMalloc hipMalloc
+		Good: `#define cudaMalloc hipMalloc
 #define cudaMemset hipMemset
 void make(void **p) { cudaMalloc(p, 8); cudaMemset(*p, 0, 8); }`,
-}
+	},
+	Cue:   onlyGPUCode,
+	Check: checkNames,
+})
 
 func checkNames(p *Pass) {
 	for _, m := range p.Mentions() {
-		after, edited := p.After(m.At)
-		if m.HIP == m.Key || m.Kind == rules.Guard || edited && !p.isInvented(m, after) || !p.surelyMeansCUDA(m) {
+		after, edited := p.Changes.After(m.At)
+		if m.HIP == m.Key || m.Kind == rules.Guard || edited && !p.isInvented(m, after) || !p.surelyMeansCUDA(m) || p.Converting() && p.Collides(m) { // the last is merged-names'
 			continue
 		}
 		message, help := p.describeName(m, after)
-		c := p.Report(CUDAOnlyName, At(m.At), message, help).UnlessDeclared(p.Text(m.At), after)
+		c := p.Report(token.At(m.At), message, help).UnlessDeclared(p.Text(m.At), after)
 		c.Library, c.Cause = string(m.Library), strings.Clone(m.Key)
-		p.unlessDiscarded(c, m.At)
+		c.ExplainedBy, c.ListedAlone = coreLibrary(c.Library), p.listsEveryPlace()
 		if m.Kind == rules.VersionMacro && c.Macro != "" {
 			c.Severity = source.Warning // in an #if it counts as 0
 		}
-		if m.HIP != "" && !edited && p.Node.Language == project.HIPSource && m.Includes(p.Matrix.Oldest) &&
-			len(p.Rules.Calls(m.Key)) == 0 && m.Kind != rules.VersionMacro && p.Qualifier(m.At) == "" {
+		if m.HIP != "" && !edited && p.Node.Language == project.HIPSource && m.Includes(p.Matrix().Oldest) &&
+			len(p.Rules().Calls(m.Key)) == 0 && m.Kind != rules.VersionMacro && p.Qualifier(m.At) == "" {
 			c.Fix = []source.Edit{{Span: c.Span, Text: m.HIP}} // no CUDA compiler reads this file
+		}
+	}
+	for i := range p.Uses(rules.Words().Groups.Missing...) {
+		if p.Has(analysis.GroupsNamespace) && p.HasOwnGroups() && p.InCode(i) && (p.Qualifier(i) != "" || p.IsMember(i)) {
+			p.Report(token.At(i), p.Text(i)+" of cooperative groups has no HIP form",
+				"give ROCm its own way to do this, with blocks and tiles").Library = "cooperative-groups"
 		}
 	}
 }
 
 // isInvented reports whether another converter writes a name that no ROCm has.
-func (p *Pass) isInvented(m Mention, written string) bool {
-	if p.Porting() || written == m.HIP || !units.LooksLikeHIP(written) || m.Kind == rules.Namespace {
+func (p *Pass) isInvented(m analysis.Mention, written string) bool {
+	if p.Converting() || written == m.HIP || !units.LooksLikeHIP(written) || m.Kind == rules.Namespace {
 		return false
 	}
-	_, exists := p.Rules.HIPName(written)
+	_, exists := p.Rules().HIPName(written)
 	// Of the other libraries, too few headers were compared to be sure.
 	return !exists && slices.Contains([]rules.Library{"runtime", "driver", "blas", "rand", "fft", "dnn"}, m.Library)
 }
 
 // surelyMeansCUDA doubts device functions with everyday names, which a library that is not in the tree may declare.
-func (p *Pass) surelyMeansCUDA(m Mention) bool {
+func (p *Pass) surelyMeansCUDA(m analysis.Mention) bool {
 	switch {
 	case m.Kind != rules.DeviceFunction:
 		return true
 	case !p.Is(m.At+1, "(", "<"):
 		return strings.HasPrefix(m.Key, "__")
-	case IsEverydayName(m.Key):
-		return p.SpaceOf(m.At) == syntax.Device
+	case analysis.IsEverydayName(m.Key):
+		return p.RunsOnlyOnDevice(m.At)
 	}
 	return true
 }
 
-// IsEverydayName reports whether a device function has a name that others use too, as umin and glibc's __isnanl do.
-func IsEverydayName(name string) bool {
-	hasPrefix := func(prefixes ...string) bool {
-		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
-	}
-	return !hasPrefix("__", "atomic", "cuda") || hasPrefix("__isnanl", "__isinfl", "__finitel", "__signbitl")
-}
-
-// unlessDiscarded excuses a name in the argument of a macro that drops, quotes or pastes that argument.
-func (p *Pass) unlessDiscarded(c *Candidate, i int) {
-	const outermost, reach = 3, 2000
-	for level, open := 0, p.Outer(i); level < outermost && p.Is(open, "(") && i-open <= reach; level, open = level+1, p.Outer(open) {
-		if len(p.Graph.Definitions(p.Text(open-1))) == 0 {
-			continue
-		}
-		macro, argument := strings.Clone(p.Text(open-1)), 0
-		for at := open + 1; at < i; at = max(at, p.Partner(at)) + 1 {
-			if p.Is(at, ",") {
-				argument++
-			}
-		}
-		c.OnlyIf(func(unit *units.Unit) units.Set {
-			in := unit.Model.Matrix.ROCm
-			for _, binding := range unit.Bindings(macro) {
-				if len(binding.Parameters) > 0 && !passesOn(binding.Value, binding.Parameters[min(argument, len(binding.Parameters)-1)]) {
-					in = in.Minus(binding.Sure)
-				}
-			}
-			return in
-		})
-	}
-}
-
-// passesOn reports whether a macro's body has a parameter as it is.
-func passesOn(body []string, parameter string) bool {
-	for n, word := range body {
-		if word == "__VA_ARGS__" && parameter == "..." ||
-			word == parameter && (n == 0 || body[n-1][0] != '#') && (n+1 == len(body) || body[n+1] != "##") {
-			return true
-		}
-	}
-	return false
-}
-
-func (p *Pass) describeName(m Mention, after string) (message, help string) {
+func (p *Pass) describeName(m analysis.Mention, after string) (message, help string) {
 	switch {
 	case m.Kind == rules.VersionMacro:
 		return m.Key + " is not defined on ROCm", guardIt + "; HIP_VERSION is numbered differently"
@@ -128,7 +94,7 @@ func (p *Pass) describeName(m Mention, after string) (message, help string) {
 			remedy = "call " + m.Roc + ", whose signature may differ"
 		}
 		return m.Key + " has no HIP form", remedy + ", or " + guardIt
-	case p.Converter == rules.NoConverter:
+	case p.Converter() == rules.NoConverter:
 		return m.Key + " is CUDA-only, and nothing converts or defines it here",
 			fmt.Sprintf("use %s, add `#define %s %[1]s` to the ROCm aliases, or %[3]s", m.HIP, m.Key, guardIt)
 	case after != p.Text(m.At):

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hipshift/hipshift/transform/internal/analysis"
+	"github.com/hipshift/hipshift/transform/internal/matrix"
 	"github.com/hipshift/hipshift/transform/internal/preproc"
 	"github.com/hipshift/hipshift/transform/internal/project"
 	"github.com/hipshift/hipshift/transform/internal/units"
@@ -11,50 +13,26 @@ import (
 
 // This file has what the rules about warps share.
 
-// MaskedIntrinsics take a lane mask as their first argument.
-var MaskedIntrinsics = []string{
-	"__shfl_sync", "__shfl_up_sync", "__shfl_down_sync", "__shfl_xor_sync", "__ballot_sync", "__any_sync", "__all_sync",
-	"__match_any_sync", "__match_all_sync", "__reduce_add_sync", "__reduce_min_sync", "__reduce_max_sync",
-	"__reduce_and_sync", "__reduce_or_sync", "__reduce_xor_sync", "__syncwarp",
-}
-
-// NamesWarpWidth reports whether a constant is named like the number of lanes in a warp.
-func NamesWarpWidth(name string) bool {
-	if !units.NamesLanes(name) {
-		return false
-	}
-	name = strings.ReplaceAll(strings.ToLower(name), "_", "")
-	return !strings.Contains(name, "emulat") && !strings.Contains(name, "logical") && !strings.Contains(name, "subwarp") && (name == "warp" ||
-		slices.ContainsFunc([]string{"warpsize", "warpwidth", "warpthreads", "threadsperwarp", "wavesize", "wavefrontsize"},
-			func(ending string) bool { return strings.HasSuffix(name, ending) }))
-}
-
 // onHardwareWidth reports whether the warp intrinsic or warpSize at i works on whole wavefronts.
 func (p *Pass) onHardwareWidth(i int) bool {
-	return (p.Untouched(i) || p.Warp == project.WarpNative) && p.InCode(i) && !p.IsOwn(i)
+	return (p.Changes.Untouched(i) || p.Warp() == project.WarpNative) && p.InCode(i) && !p.IsOwn(i)
 }
 
 // branchesOnWidth reports whether the function around token i asks which width it runs on, and so knows of both.
 func (p *Pass) branchesOnWidth(i int) bool {
 	const reach = 500
 	for at := max(p.Function(i), i-reach, 0); at < i; at++ {
-		if p.Is(at+1, "==", "!=", ">", "<=") && p.Is(at+2, "32", "64") && NamesWarpWidth(p.Text(at)) {
+		if p.Is(at+1, "==", "!=", ">", "<=") && p.Is(at+2, "32", "64") && analysis.NamesWarpWidth(p.Text(at)) {
 			return true
 		}
 	}
 	return false
 }
 
-// IsFullMask reports whether a literal has all of 32 bits set.
-func IsFullMask(literal string) bool {
-	digits := strings.TrimRight(literal, "uU")
-	return strings.EqualFold(digits, "0xffffffff") || digits == "4294967295"
-}
-
 // constants is a [preproc.Env] of the values that a unit surely gives its names in some configurations.
 type constants struct {
 	unit *units.Unit
-	in   units.Set
+	in   matrix.Set
 }
 
 func (c constants) Macro(name string) (*preproc.Macro, preproc.Truth) {
@@ -76,15 +54,15 @@ func (c constants) Macro(name string) (*preproc.Macro, preproc.Truth) {
 func (constants) HasInclude(string) preproc.Truth { return preproc.Unknown }
 
 // onWideTargets returns the configurations with 64 lanes in which an expression has a value that passes a test.
-func onWideTargets(expression []string, test func(int64) bool) func(*units.Unit) units.Set {
+func onWideTargets(expression []string, test func(int64) bool) func(*units.Unit) matrix.Set {
 	for i := range expression {
 		expression[i] = strings.Clone(expression[i])
 	}
-	return func(unit *units.Unit) units.Set {
+	return func(unit *units.Unit) matrix.Set {
 		in := unit.Model.Matrix.Wide()
 		if value, ok := preproc.Integer(expression, constants{unit, in}); ok && test(value) {
 			return in
 		}
-		return units.Set{}
+		return matrix.Set{}
 	}
 }

@@ -1,28 +1,32 @@
 package lint
 
-import "github.com/hipshift/hipshift/transform/internal/source"
+import (
+	"github.com/hipshift/hipshift/transform/internal/source"
+	"github.com/hipshift/hipshift/transform/internal/token"
+)
 
-// MissingInclude is a rule.
-var MissingInclude = &source.Rule{
-	Name:     "missing-include",
-	Severity: source.Error,
-	Summary:  "The ROCm build includes a project file that was just deleted or renamed.",
-	Why: `Whoever moves a header mends the includes that their own build reads, and misses those in .hip files and
+var _ = register(Rule{
+	Page: source.Rule{
+		Name:     "missing-include",
+		Severity: source.Error,
+		Summary:  "The ROCm build includes a project file that was just deleted or renamed.",
+		Why: `Whoever moves a header mends the includes that their own build reads, and misses those in .hip files and
 ROCm branches. This rule knows the files that git's HEAD, or the revision of --since, has and the work tree lacks.
 Other includes that are not found give no finding, as they may be generated or belong to a library.`,
-	Bad: `// after git mv sizes.h shapes.h
+		Bad: `// after git mv sizes.h shapes.h
 #include "sizes.h"`,
-	Good: `// after git mv sizes.h shapes.h
+		Good: `// after git mv sizes.h shapes.h
 #include "shapes.h"`,
-}
+	},
+	Applies: OnlyInCheck,
+	Cue:     onlyGPUCode,
+	Check:   checkMissingIncludes,
+})
 
 func checkMissingIncludes(p *Pass) {
 	for _, edge := range p.Node.Includes {
-		if edge.To != nil || p.Deleted == nil {
-			continue
-		}
-		if deleted := p.Deleted(edge.Include); deleted != "" {
-			p.Report(MissingInclude, At(p.IncludeToken(edge)), deleted+" was deleted or renamed, but the ROCm build still includes it",
+		if edge.Deleted != "" {
+			p.Report(token.At(p.IncludeToken(edge)), p.Workspace().Display(edge.Deleted)+" was deleted or renamed, but the ROCm build still includes it",
 				"include the file that took its place, or remove the include")
 		}
 	}

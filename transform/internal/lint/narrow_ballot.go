@@ -1,30 +1,36 @@
 package lint
 
-import "github.com/hipshift/hipshift/transform/internal/source"
+import (
+	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/analysis"
+	"github.com/hipshift/hipshift/transform/internal/source"
+	"github.com/hipshift/hipshift/transform/internal/token"
+)
 
-// NarrowBallot is a rule.
-var NarrowBallot = &source.Rule{
-	Name:     "narrow-ballot",
-	Severity: source.Warning,
-	Summary:  "A ballot is cut to 32 bits, which loses half of a 64-lane wavefront.",
-	Why: `On AMD GPUs __ballot, __ballot_sync, __activemask and the match functions give 64 bits. Storing that in an
+var _ = register(Rule{
+	Page: source.Rule{
+		Name:     "narrow-ballot",
+		Severity: source.Warning,
+		Summary:  "A ballot is cut to 32 bits, which loses half of a 64-lane wavefront.",
+		Why: `On AMD GPUs __ballot, __ballot_sync, __activemask and the match functions give 64 bits. Storing that in an
 unsigned, or passing it to __popc, __ffs, __clz or __brev, compiles and drops lanes 32 to 63.
 There is no finding if every one of the project's targets has 32 lanes.`,
-	Bad:  `__device__ int count(bool p) { return __popc(__ballot(p)); }`,
-	Good: `__device__ int count(bool p) { return __popcll(__ballot(p)); }`,
-}
-
-var narrowBitFunctions = []string{"__popc", "__ffs", "__clz", "__brev"}
+		Bad:  `__device__ int count(bool p) { return __popc(__ballot(p)); }`,
+		Good: `__device__ int count(bool p) { return __popcll(__ballot(p)); }`,
+	},
+	Cue:   onlyGPUCode,
+	Check: checkBallots,
+})
 
 func checkBallots(p *Pass) {
-	for i := range p.Uses("__ballot", "__ballot_sync", "__activemask", "__match_any_sync", "__match_all_sync") {
+	for i := range p.Uses(rules.Words().Warp.Ballots...) {
 		if !p.Is(i+1, "(") || !p.onHardwareWidth(i) || p.branchesOnWidth(i) {
 			continue
 		}
 		switch to := p.DestinationOf(i); {
 		case widthOfType(p.Texts(to.Type)) == narrow:
 			p.reportBallot(i, i, "is kept in 32 bits", "keep it in an unsigned long long, and count with __popcll")
-		case p.Is(to.Function, narrowBitFunctions...):
+		case p.Is(to.Function, rules.Words().Warp.BitFunctions...):
 			p.reportBitFunction(to.Function, i)
 		case to.Variable >= 0 && p.Function(i) >= 0:
 			p.followBallot(i, to.Variable)
@@ -42,7 +48,7 @@ func (p *Pass) followBallot(ballot, variable int) {
 		if p.Is(at+1, "=", ">>=") {
 			return
 		}
-		if p.Is(at-1, "(") && p.Is(at-2, narrowBitFunctions...) && p.Is(at+1, ")", "&") && !IsFullMask(p.Text(at+2)) {
+		if p.Is(at-1, "(") && p.Is(at-2, rules.Words().Warp.BitFunctions...) && p.Is(at+1, ")", "&") && !analysis.IsFullMask(p.Text(at+2)) {
 			p.reportBitFunction(at-2, ballot)
 		}
 	}
@@ -53,6 +59,6 @@ func (p *Pass) reportBitFunction(function, ballot int) {
 }
 
 func (p *Pass) reportBallot(at, ballot int, fault, help string) {
-	c := p.Report(NarrowBallot, At(at), "the result of "+p.Text(ballot)+" "+fault+", so lanes 32 to 63 are lost", help)
-	c.UnlessDeclared(p.Text(ballot)).Configs = p.Matrix.Wide()
+	c := p.Report(token.At(at), "the result of "+p.Text(ballot)+" "+fault+", so lanes 32 to 63 are lost", help)
+	c.UnlessDeclared(p.Text(ballot)).Configs = p.Matrix().Wide()
 }

@@ -3,33 +3,38 @@ package lint
 import (
 	"strings"
 
+	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/matrix"
 	"github.com/hipshift/hipshift/transform/internal/source"
 	"github.com/hipshift/hipshift/transform/internal/token"
 	"github.com/hipshift/hipshift/transform/internal/units"
 )
 
-// NarrowWarpMask is a rule.
-var NarrowWarpMask = &source.Rule{
-	Name:     "narrow-warp-mask",
-	Severity: source.Error,
-	Summary:  "A *_sync intrinsic gets a 32-bit lane mask.",
-	Why: `HIP's masked warp intrinsics have a static_assert that the mask has 64 bits, on 32-lane GPUs too.
+var _ = register(Rule{
+	Page: source.Rule{
+		Name:     "narrow-warp-mask",
+		Severity: source.Error,
+		Summary:  "A *_sync intrinsic gets a 32-bit lane mask.",
+		Why: `HIP's masked warp intrinsics have a static_assert that the mask has 64 bits, on 32-lane GPUs too.
 
 There is no automatic fix, because widening the mask is often wrong: the call then spans 64 lanes, while the
 code around it still counts to 32. Give the shuffle a width of 32, or make the code follow warpSize.`,
-	Bad: `__device__ float swap(float v) { return __shfl_xor_sync(0xffffffff, v, 1); }`,
-	Good: `__device__ float swap(float v) {
+		Bad: `__device__ float swap(float v) { return __shfl_xor_sync(0xffffffff, v, 1); }`,
+		Good: `__device__ float swap(float v) {
 #ifdef __HIP_PLATFORM_AMD__
   return __shfl_xor(v, 1, 32);
 #else
   return __shfl_xor_sync(0xffffffff, v, 1);
 #endif
 }`,
-}
+	},
+	Cue:   onlyGPUCode,
+	Check: checkMasks,
+})
 
 func checkMasks(p *Pass) {
-	for i := range p.Uses(MaskedIntrinsics...) {
-		if !p.Untouched(i) || !p.MeansToolkit(i) {
+	for i := range p.Uses(rules.Words().Warp.Masked...) {
+		if !p.Changes.Untouched(i) || !p.MeansToolkit(i) {
 			continue
 		}
 		if call, ok := p.Call(i); ok && len(call.Arguments) > 0 {
@@ -40,7 +45,7 @@ func checkMasks(p *Pass) {
 
 func (p *Pass) checkMask(intrinsic int, mask token.Range) {
 	report := func() *Candidate {
-		return p.Report(NarrowWarpMask, mask, p.Text(intrinsic)+" gets a 32-bit mask, and HIP accepts only 64 bits",
+		return p.Report(mask, p.Text(intrinsic)+" gets a 32-bit mask, and HIP accepts only 64 bits",
 			"on ROCm call the form without _sync, with a width of 32; or pass a 64-bit mask, if the code suits 64 lanes").UnlessDeclared(p.Text(intrinsic))
 	}
 	for p.Partner(mask.First) == mask.Last && mask.Len() > 2 {
@@ -62,13 +67,13 @@ func (p *Pass) checkMask(intrinsic int, mask token.Range) {
 		return
 	}
 	name := strings.Clone(p.Text(mask.First))
-	report().OnlyIf(func(unit *units.Unit) units.Set { return whereNarrow(unit, name, 0) })
+	report().OnlyIf(func(unit *units.Unit) matrix.Set { return whereNarrow(unit, name, 0) })
 }
 
 // whereNarrow returns the configurations in which a unit's constant or macro surely has 32 bits.
-func whereNarrow(unit *units.Unit, name string, depth int) units.Set {
+func whereNarrow(unit *units.Unit, name string, depth int) matrix.Set {
 	const longestAliasChain = 4
-	var in, otherwise units.Set
+	var in, otherwise matrix.Set
 	for _, binding := range unit.Bindings(name) {
 		switch {
 		case widthOfDeclared(binding.Type, binding.Value) == narrow:

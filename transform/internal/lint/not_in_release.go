@@ -7,28 +7,34 @@ import (
 	"strings"
 
 	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/analysis"
+	"github.com/hipshift/hipshift/transform/internal/compat"
 	"github.com/hipshift/hipshift/transform/internal/preproc"
 	"github.com/hipshift/hipshift/transform/internal/source"
+	"github.com/hipshift/hipshift/transform/internal/token"
 	"github.com/hipshift/hipshift/transform/internal/units"
 )
 
-// NotInRelease is a rule.
-var NotInRelease = &source.Rule{
-	Name:     "not-in-release",
-	Severity: source.Error,
-	Summary:  "A HIP name, header or macro is missing from a ROCm release that the project builds on.",
-	Why: `ROCm adds names with every release, and removes some with each major one. The key rocm says which releases count;
+var _ = register(Rule{
+	Page: source.Rule{
+		Name:     "not-in-release",
+		Severity: source.Error,
+		Summary:  "A HIP name, header or macro is missing from a ROCm release that the project builds on.",
+		Why: `ROCm adds names with every release, and removes some with each major one. The key rocm says which releases count;
 without it only the newest does. Code under a test of HIP_VERSION or ROCM_VERSION is judged for the releases that take it.
 
 A removed macro in an #if is a warning: the build goes on, down the other branch.`,
-	Bad:  `#include <hipblas.h>`,
-	Good: `#include <hipblas/hipblas.h>`,
-}
+		Bad:  `#include <hipblas.h>`,
+		Good: `#include <hipblas/hipblas.h>`,
+	},
+	Cue:   namesHIP,
+	Check: checkReleases,
+})
 
 func checkReleases(p *Pass) {
 	for _, edge := range p.Node.Includes {
-		name := p.includeAfter(edge)
-		if header, ok := p.Rules.HIPHeader(name); ok && edge.To == nil {
+		name := p.Changes.IncludeAfter(edge)
+		if header, ok := p.Rules().HIPHeader(name); ok && edge.To == nil {
 			if c := p.reportLacking(p.IncludeToken(edge), "<"+name+">", header); c != nil && c.Fix != nil {
 				c.Fix[0].Span = source.Span{Start: c.Span.Start + 1, End: c.Span.End - 1}
 			}
@@ -36,10 +42,10 @@ func checkReleases(p *Pass) {
 	}
 	for _, m := range p.Mentions() {
 		// A converter may choose an older name than the table's.
-		if after, edited := p.After(m.At); after == m.HIP {
+		if after, edited := p.Changes.After(m.At); after == m.HIP {
 			p.reportName(m.At, after, rules.Availability{Lifetime: m.Lifetime}).setLibrary(m.Library)
-		} else if edited && !p.Porting() {
-			written, _ := p.Rules.HIPName(after)
+		} else if edited && !p.Converting() {
+			written, _ := p.Rules().HIPName(after)
 			p.reportName(m.At, after, written).setLibrary(m.Library)
 		}
 	}
@@ -47,11 +53,31 @@ func checkReleases(p *Pass) {
 		if !units.LooksLikeHIP(word) {
 			continue
 		}
-		if name, ok := p.Rules.HIPName(word); ok && !p.Matrix.Lacking(name.Lifetime).IsEmpty() {
+		if name, ok := p.Rules().HIPName(word); ok && !p.Matrix().Lacking(name.Lifetime).IsEmpty() {
 			for i := range p.Uses(word) {
 				p.checkHIPName(i, name)
 			}
 		}
+	}
+	for _, use := range p.Changes.Helpers {
+		p.checkHelper(use.At, use.Helper)
+	}
+	for i := range p.Uses(compat.Namespace) { // an earlier run wrote these
+		if helper, ok := analysis.HelperAt(p.File.File, i+2); ok {
+			p.checkHelper(i, helper)
+		}
+	}
+}
+
+func (p *Pass) checkHelper(i int, helper compat.Helper) {
+	since, _ := rules.ParseVersion(helper.Part.Since) // empty means any
+	what := "the HIP form of " + p.Text(i)
+	if p.Is(i, compat.Namespace) {
+		what = helper.Name
+	}
+	if lacking := p.Matrix().Lacking(rules.Lifetime{Since: since}); !lacking.IsEmpty() {
+		p.Report(token.At(i), fmt.Sprintf("%s needs ROCm %s, and the project builds on %s", what, since, p.Matrix().Oldest),
+			fmt.Sprintf(`require that release with rocm = ">=%s"`, since)).Configs = lacking
 	}
 }
 
@@ -78,7 +104,7 @@ func (p *Pass) hasSuccessor(step int, removed string, name rules.Availability) b
 	tests, _ := p.Node.Tests(step)
 	for _, n := range tests {
 		for _, word := range p.Node.Steps[n].Condition {
-			if other, _ := p.Rules.HIPName(word); word == name.Use || preproc.IsIdentifier(word) && units.IsROCmMacro(word) && other.Removed == 0 && name.Use != "__HIP_PLATFORM_NVIDIA__" {
+			if other, _ := p.Rules().HIPName(word); word == name.Use || preproc.IsIdentifier(word) && units.IsROCmMacro(word) && other.Removed == 0 && name.Use != "__HIP_PLATFORM_NVIDIA__" {
 				return true
 			}
 		}
@@ -89,7 +115,8 @@ func (p *Pass) hasSuccessor(step int, removed string, name rules.Availability) b
 func (p *Pass) reportName(i int, hip string, name rules.Availability) *Candidate {
 	c := p.reportLacking(i, hip, name)
 	if c != nil {
-		c.UnlessDeclared(p.Text(i), hip).Cause = strings.Clone(hip)
+		c.UnlessDeclared(p.Text(i), hip)
+		c.Cause, c.ListedAlone = strings.Clone(hip), p.listsEveryPlace()
 	}
 	return c
 }
@@ -102,23 +129,23 @@ func (c *Candidate) setLibrary(library rules.Library) {
 
 // reportLacking returns nil if every release in the range has it.
 func (p *Pass) reportLacking(i int, what string, a rules.Availability) *Candidate {
-	lacking := p.Matrix.Lacking(a.Lifetime)
+	lacking := p.Matrix().Lacking(a.Lifetime)
 	if lacking.IsEmpty() {
 		return nil
 	}
-	message := fmt.Sprintf("%s needs ROCm %s, and the project builds on %s", what, a.Since, p.Matrix.Oldest)
+	message := fmt.Sprintf("%s needs ROCm %s, and the project builds on %s", what, a.Since, p.Matrix().Oldest)
 	help := fmt.Sprintf(`put it under a test of HIP_VERSION, or require that release with rocm = ">=%s"`, a.Since)
-	if p.Matrix.Oldest >= a.Since {
+	if p.Matrix().Oldest >= a.Since {
 		message = fmt.Sprintf("%s was removed in ROCm %s", what, a.Removed)
 		help = cmp.Or(a.Note, "put it under a test of HIP_VERSION")
 	}
 	if a.Use != "" {
 		help = "use " + a.Use
 	}
-	c := p.Report(NotInRelease, At(i), message, help)
+	c := p.Report(token.At(i), message, help)
 	c.Configs = lacking
-	successor, _ := p.Rules.HIPHeader(a.Use)
-	if a.Use != "" && p.Untouched(i) && successor.Includes(p.Matrix.Oldest) {
+	successor, _ := p.Rules().HIPHeader(a.Use)
+	if a.Use != "" && p.Changes.Untouched(i) && successor.Includes(p.Matrix().Oldest) {
 		c.Fix = []source.Edit{{Span: c.Span, Text: a.Use}}
 	}
 	return c

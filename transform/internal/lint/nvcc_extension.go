@@ -3,33 +3,38 @@ package lint
 import (
 	"strings"
 
+	"github.com/hipshift/hipshift/rules"
 	"github.com/hipshift/hipshift/transform/internal/project"
 	"github.com/hipshift/hipshift/transform/internal/source"
+	"github.com/hipshift/hipshift/transform/internal/syntax"
 	"github.com/hipshift/hipshift/transform/internal/token"
 )
 
-// NVCCExtension is a rule.
-var NVCCExtension = &source.Rule{
-	Name:     "nvcc-extension",
-	Severity: source.Error,
-	Summary:  "Code relies on something that nvcc or CUDA's types allow, and HIP's compiler rejects.",
-	Why: `- A texture object, a surface object, a CUdeviceptr and a cufftHandle are integers in CUDA but opaque pointers in HIP.
+var _ = register(Rule{
+	Page: source.Rule{
+		Name:     "nvcc-extension",
+		Severity: source.Error,
+		Summary:  "Code relies on something that nvcc or CUDA's types allow, and HIP's compiler rejects.",
+		Why: `- A texture object, a surface object, a CUdeviceptr and a cufftHandle are integers in CUDA but opaque pointers in HIP.
   They take no arithmetic, and no number but 0.
-- An array whose length is not constant cannot have an initializer in clang.
-
-This is reported where hipshift is the converter.`,
-	Bad:  `unsigned low(cudaTextureObject_t t) { return t & 0xffffffff; }`,
-	Good: `unsigned low(cudaTextureObject_t t) { return (unsigned long long)t & 0xffffffff; }`,
-}
+- An array whose length is not constant cannot have an initializer in clang.`,
+		Bad:  `unsigned low(cudaTextureObject_t t) { return t & 0xffffffff; }`,
+		Good: `unsigned low(cudaTextureObject_t t) { return (unsigned long long)t & 0xffffffff; }`,
+	},
+	Cue:   onlyGPUCode,
+	Check: checkExtensions,
+})
 
 func checkExtensions(p *Pass) {
-	if !p.Porting() {
-		return
+	for _, handle := range rules.Words().API.Handles {
+		name, _ := p.Rules().Name(handle)
+		for i := range p.UsesInEitherSpelling(handle) {
+			if after, _ := p.Changes.After(i); after == name.HIP && p.MeansToolkit(i) {
+				p.checkHandle(i, name)
+			}
+		}
 	}
-	for i := range p.Uses("cudaTextureObject_t", "cudaSurfaceObject_t", "CUdeviceptr", "cufftHandle") {
-		p.checkHandleArithmetic(i)
-	}
-	if p.Node.Language != project.CUDASource {
+	if !p.Ported() || p.Node.Language != project.CUDASource && p.Node.Language != project.HIPSource {
 		return
 	}
 	for i := range p.Len() {
@@ -39,31 +44,43 @@ func checkExtensions(p *Pass) {
 	}
 }
 
-func (p *Pass) checkHandleArithmetic(typeName int) {
+// checkHandle reports the first place that takes a variable of a handle's type for a number.
+func (p *Pass) checkHandle(typeName int, handle rules.Name) {
 	const reach = 500
-	library, _ := p.Rules.Name(p.Text(typeName))
-	d, ok := p.Declaration(typeName + 1)
-	for i := typeName + 1; ok && p.Kind(typeName+1) == token.Identifier && i <= min(max(d.Local.Last, typeName+1), typeName+reach); i++ {
-		if p.Text(i) != p.Text(typeName+1) {
+	variable := typeName + 1
+	if p.Kind(variable) != token.Identifier || p.Is(variable+1, "(", "[") {
+		return
+	}
+	for i := variable; i <= min(variable+reach, p.Len()); i++ {
+		if p.Text(i) != p.Text(variable) || !p.takesForNumber(i) {
 			continue
 		}
-		computes := p.Is(i+1, "&", "|", "^", ">>", "<<", "+", "+=", "%") && p.Is(i-1, "(", "=", "return", ",", ";", "{")
-		takesNumber := p.Is(i+1, "=", "==", "!=") && !p.IsMember(i) && !p.Is(i-1, "*") && (p.Is(i+2, "-", "~") || p.Kind(i+2) == token.Number && strings.Trim(p.Text(i+2), "0xuUlL") != "")
-		if computes || takesNumber {
-			p.Report(NVCCExtension, At(i), p.Text(i)+" is a pointer in HIP, not an integer", "cast it to unsigned long long first, and the result back").Library = string(library.Library)
+		if d, ok := p.Declaration(variable); !ok || i != variable && !d.Local.Contains(i) {
+			return
+		}
+		if meant, _ := p.DeclarationOf(i); i == variable || meant.At == variable {
+			c := p.Report(token.At(i), p.Text(i)+" is a pointer in HIP, not an integer", "cast it to unsigned long long first, and the result back")
+			// C, and g++ with a warning, do arithmetic on an untyped pointer.
+			if c.Library = string(handle.Library); !p.Ported() && p.Node.Language != project.HIPSource && p.Node.Language != project.CUDASource {
+				c.Configs = p.Matrix().Device()
+			}
 			return
 		}
 	}
 }
 
+func (p *Pass) takesForNumber(i int) bool {
+	computes := p.Is(i+1, "&", "|", "^", ">>", "<<", "+", "+=", "%") && p.Is(i-1, "(", "=", "return", ",", ";", "{")
+	isNumber := p.Is(i+2, "-", "~") || p.Kind(i+2) == token.Number && strings.Trim(p.Text(i+2), "0xuUlL") != ""
+	return computes || p.Is(i+1, "=", "==", "!=") && !p.IsMember(i) && !p.Is(i-1, "*") && isNumber
+}
+
 func (p *Pass) checkArrayLength(length int) {
-	d, ok := p.DeclarationOf(length)
-	if _, declares := p.Declaration(length - 2); !ok || !declares || d.Type.Len() <= 0 {
+	if _, declares := p.Declaration(length - 2); !declares {
 		return
 	}
-	// Template parameters and constants are the lengths that are not variable.
-	parameter := p.Is(p.Outer(d.Type.First), "(")
-	if statement, _ := p.Statement(d.Type.First); parameter || p.Function(d.Type.First) >= 0 && p.Find(statement, "const", "constexpr") < 0 {
-		p.Report(NVCCExtension, At(length), "clang does not initialize an array whose length is not constant", "use std::vector, or fill it after its declaration")
+	d, ok := p.DeclarationOf(length)
+	if ok && d.Type.Len() > 0 && (d.Form == syntax.Parameter || d.Form == syntax.Definition && !p.IsConstant(d)) {
+		p.Report(token.At(length), "clang does not initialize an array whose length is not constant", "use std::vector, or fill it after its declaration")
 	}
 }

@@ -1,17 +1,18 @@
 package lint
 
 import (
+	"github.com/hipshift/hipshift/rules"
 	"github.com/hipshift/hipshift/transform/internal/source"
 	"github.com/hipshift/hipshift/transform/internal/syntax"
 	"github.com/hipshift/hipshift/transform/internal/token"
 )
 
-// WarpLockstep is a rule.
-var WarpLockstep = &source.Rule{
-	Name:     "warp-lockstep",
-	Severity: source.Warning,
-	Summary:  "Code relies on warps, or lanes, that run independently or have the hardware's width.",
-	Why: `All lanes of a wavefront run in lockstep, and with 64 lanes that is two CUDA warps. Keeping a warp at 32 lanes
+var _ = register(Rule{
+	Page: source.Rule{
+		Name:     "warp-lockstep",
+		Severity: source.Warning,
+		Summary:  "Code relies on warps, or lanes, that run independently or have the hardware's width.",
+		Why: `All lanes of a wavefront run in lockstep, and with 64 lanes that is two CUDA warps. Keeping a warp at 32 lanes
 preserves shuffles and votes, but not this:
 
 - A thread that spins on a lock, for its turn or on a flag in shared memory never lets the other run, if that is in the same wavefront.
@@ -19,46 +20,47 @@ preserves shuffles and votes, but not this:
 - Some hipCUB algorithms need a block that is a multiple of the hardware's width.
 
 This is reported where hipshift is the converter.`,
-	Bad: `__device__ void add(int *lock, int *sum) {
+		Bad: `__device__ void add(int *lock, int *sum) {
   while (atomicCAS(lock, 0, 1) != 0) {}
   *sum += 1;
   atomicExch(lock, 0);
 }`,
-	Good: `__device__ void add(int *lock, int *sum) {
+		Good: `__device__ void add(int *lock, int *sum) {
   for (bool done = false; !done;) {
     if (atomicCAS(lock, 0, 1) == 0) { *sum += 1; atomicExch(lock, 0); done = true; }
   }
 }`,
-}
+	},
+	Applies: WherePorted,
+	Cue:     onlyGPUCode,
+	Check:   checkLockstep,
+})
 
 func checkLockstep(p *Pass) {
-	if !p.Porting() {
-		return
-	}
-	for i := range p.Uses("atomicCAS", "atomicExch", "atomicOr") {
+	words := rules.Words()
+	for i := range p.Uses(words.Language.LockAtomics...) {
 		if p.Shared(i) && p.spinsOn(i) {
-			p.Report(WarpLockstep, At(i), "this spin lock hangs if its holder is in the same wavefront, which is two warps on a 64-lane GPU",
+			p.Report(token.At(i), "this spin lock hangs if its holder is in the same wavefront, which is two warps on a 64-lane GPU",
 				"do the locked work inside the loop, in the branch that got the lock")
 		}
 	}
 	for loop := range p.Uses("while") {
-		if p.onlyWaits(loop) && p.Shared(loop) && p.SpaceOf(loop) == syntax.Device && p.waitsForNeighbour(loop) {
-			p.Report(WarpLockstep, At(loop), "this wait hangs if the thread that ends it is in the same wavefront, which is two warps on a 64-lane GPU",
+		if p.onlyWaits(loop) && p.Shared(loop) && p.RunsOnlyOnDevice(loop) && p.waitsForNeighbour(loop) {
+			p.Report(token.At(loop), "this wait hangs if the thread that ends it is in the same wavefront, which is two warps on a 64-lane GPU",
 				"wait with __syncthreads(), or do the work inside the loop, in the branch that finds the wait over")
 		}
 	}
 	for i := range p.Uses("coalesced_threads") {
-		if p.Shared(i) && p.Is(i+1, "(") && !p.OwnGroups {
-			p.Report(WarpLockstep, At(i), "coalesced_threads() has up to 64 threads on AMD GPUs, from two warps",
-				"make sure that the code does not count on a size of at most 32").Configs = p.Matrix.Wide()
+		if p.Shared(i) && p.Is(i+1, "(") && !p.HasOwnGroups() {
+			p.Report(token.At(i), "coalesced_threads() has up to 64 threads on AMD GPUs, from two warps",
+				"make sure that the code does not count on a size of at most 32").Configs = p.Matrix().Wide()
 		}
 	}
-	for i := range p.Uses("BLOCK_LOAD_WARP_TRANSPOSE", "BLOCK_LOAD_WARP_TRANSPOSE_TIMESLICED", "BLOCK_STORE_WARP_TRANSPOSE",
-		"BLOCK_STORE_WARP_TRANSPOSE_TIMESLICED", "BlockedToWarpStriped", "WarpStripedToBlocked", "LoadDirectWarpStriped", "StoreDirectWarpStriped") {
+	for i := range p.Uses(words.CUB.WavefrontAlgorithms...) {
 		if p.Shared(i) {
-			c := p.Report(WarpLockstep, At(i), "hipCUB's "+p.Text(i)+" works on whole wavefronts, which may have 64 lanes",
+			c := p.Report(token.At(i), "hipCUB's "+p.Text(i)+" works on whole wavefronts, which may have 64 lanes",
 				"keep the block size a multiple of 64, and do not rely on stripes of 32")
-			c.Configs, c.Library = p.Matrix.Wide(), "cub"
+			c.Configs, c.Library = p.Matrix().Wide(), "cub"
 		}
 	}
 }
@@ -66,7 +68,7 @@ func checkLockstep(p *Pass) {
 // spinsOn reports whether the atomic at i takes a lock in a loop that does nothing but wait for it.
 func (p *Pass) spinsOn(i int) bool {
 	call, ok := p.Call(i)
-	if !ok || len(call.Arguments) < 2 || p.SpaceOf(i) == syntax.Host {
+	if !ok || len(call.Arguments) < 2 || !p.Has("while") || p.SpaceOf(i) == syntax.Host {
 		return false
 	}
 	// A lock is taken with a constant; a lock-free update stores what it computed.
@@ -96,7 +98,7 @@ func (p *Pass) onlyWaits(loop int) bool {
 	if braced {
 		body++
 	}
-	if p.Is(body, "__nanosleep", "__threadfence", "__threadfence_block") {
+	if p.Is(body, rules.Words().Language.Pauses...) {
 		body = p.Partner(body+1) + 1
 	}
 	return p.Is(body, ";") && (!braced || p.Is(body+1, "}")) || braced && p.Is(body, "}")
@@ -106,7 +108,7 @@ func (p *Pass) onlyWaits(loop int) bool {
 func (p *Pass) waitsForNeighbour(loop int) bool {
 	const longest = 40
 	condition := p.Inside(loop + 1)
-	if condition.Len() > longest || p.Find(condition, "++", "--", "+=", "-=", "=", "atomicCAS", "atomicExch", "atomicOr") >= 0 {
+	if condition.Len() > longest || p.Find(condition, "++", "--", "+=", "-=", "=") >= 0 || p.Find(condition, rules.Words().Language.LockAtomics...) >= 0 {
 		return false // it makes progress itself, or is a lock
 	}
 	for i := condition.First; i <= condition.Last; i++ {
@@ -114,12 +116,11 @@ func (p *Pass) waitsForNeighbour(loop int) bool {
 		if !ok || p.Kind(i) != token.Identifier || p.IsMember(i) {
 			continue
 		}
-		statement, _ := p.Statement(d.Local.First)
-		if d.Type.Len() > 0 && p.Find(token.Range{First: statement.First, Last: d.Local.First}, "__shared__") >= 0 && !p.Is(p.Outer(d.Local.First), "(") {
+		if p.Find(d.Specifiers, "__shared__") >= 0 {
 			return true
 		}
 		// One thread of a block that waits for other blocks is safe.
-		if d.Value.Len() > 0 && p.Is(d.Value.First, "atomicAdd", "atomicInc") && p.Outer(loop) == p.Function(loop) && p.Is(loop-1, ";", "{") &&
+		if d.Value.Len() > 0 && p.Is(d.Value.First, rules.Words().Language.TicketAtomics...) && p.Outer(loop) == p.Function(loop) && p.Is(loop-1, ";", "{") &&
 			p.Find(token.Range{First: p.Function(loop), Last: loop}, "return") < 0 && p.Find(p.Block(p.Function(loop)).Head, "__global__") >= 0 {
 			return true
 		}

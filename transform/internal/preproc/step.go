@@ -76,10 +76,9 @@ func (r *stepReader) condition(directive token.Directive) []string {
 	return asIf(directive, words)
 }
 
-// EditedCondition returns the condition of a directive after some edits, which must be sorted and lie within it.
-func EditedCondition(f *token.File, directive token.Directive, edits []source.Edit) []string {
-	text, _ := source.Apply(f.Source.Text, f.SpanOf(directive.Operands()), edits) // other edits leave it empty, and so unknown
-	return asIf(directive, tokenize(text))
+// Condition returns the condition that a directive would have with other operands.
+func Condition(directive token.Directive, operands string) []string {
+	return asIf(directive, tokenize(operands))
 }
 
 // asIf spells the operands of a directive as #if would.

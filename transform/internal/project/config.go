@@ -3,6 +3,7 @@
 package project
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -40,8 +41,13 @@ type Config struct {
 	RuleFiles            []string                   `toml:"rule_files"`
 	Severity             map[string]source.Severity `toml:"severity"`
 
-	file tomlfile.File
+	file           tomlfile.File
+	namesConverter bool
+	ruleNames      []string
 }
+
+// RuleNames returns the names that the configuration and the comments in the files may use.
+func (c *Config) RuleNames() []string { return c.ruleNames }
 
 // Warp is how wide a warp is in converted code. Empty lets the project's code decide.
 type Warp string
@@ -73,16 +79,18 @@ func (g Globs) Match(relative string) bool {
 
 // LoadConfig reads the configuration at the root of a tree, if it has one, and its rule files.
 func LoadConfig(tree *Tree, ruleNames []string) (*Config, *rules.Set, error) {
-	config, set := &Config{Converter: rules.Hipshift}, rules.New()
+	config, set := &Config{Converter: rules.Hipshift, ruleNames: ruleNames}, rules.New()
 	text, err := tree.Read(tree.Abs(ConfigName))
 	if errors.Is(err, fs.ErrNotExist) {
 		return config, set, nil
 	} else if err != nil {
 		return nil, nil, err
 	}
+	config.Converter = ""
 	if config.file, err = tomlfile.Decode(ConfigName, []byte(text), config); err != nil {
 		return nil, nil, err
 	}
+	config.namesConverter, config.Converter = config.Converter != "", cmp.Or(config.Converter, rules.Hipshift)
 	if err := config.cleanPaths(); err != nil {
 		return nil, nil, err
 	}

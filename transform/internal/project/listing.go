@@ -31,6 +31,9 @@ func (l *Listing) Has(file string) bool {
 	return ok
 }
 
+// InOutputFolder reports whether a file lies in a folder that `convert --out` wrote.
+func (l *Listing) InOutputFolder(file string) bool { return withinAny(l.outputFolders, file) }
+
 // without returns a copy that lacks the files, links and folders that pass a test.
 func (l *Listing) without(test func(file string) bool) *Listing {
 	rest := &Listing{

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
@@ -91,27 +90,6 @@ func CommonDir(paths []string) string {
 		for !Within(common, file) && common != path.Dir(common) {
 			common = path.Dir(common)
 		}
-	}
-	return common
-}
-
-// FindRoot returns the folder of the project that a command means, run in dir on paths.
-func FindRoot(dir string, paths []string) string {
-	common := dir
-	if len(paths) > 0 {
-		common = CommonDir(paths)
-	}
-	for _, start := range slices.Compact([]string{dir, common}) {
-		if root := findAbove(start, ConfigName); root != "" && Within(root, common) {
-			return root
-		}
-	}
-	home, _ := os.UserHomeDir() // without one there is none to avoid
-	switch repository := RepositoryOf(common); {
-	case repository != "" && !Within(repository, dir):
-		return repository
-	case Within(dir, common) && dir != path.Dir(dir) && dir != filepath.ToSlash(home):
-		return dir
 	}
 	return common
 }

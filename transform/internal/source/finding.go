@@ -31,9 +31,14 @@ type Finding struct {
 	Fix     []Edit // a change that is safe to apply unseen
 	Chain   []Link // from the compiled source to this file
 	// Cause is the same for findings of a file that one change would mend. It may be empty.
-	Cause   string
-	Library string // the CUDA library that it concerns, if any
+	Cause string
+	// ListedAlone keeps it from being folded into an earlier finding with its cause.
+	ListedAlone bool
+	Library     string // the CUDA library that it concerns, if any
 }
+
+// Folds reports whether it is told as a part of an earlier finding in its file that has its rule and cause.
+func (f Finding) Folds() bool { return f.Cause != "" && !f.ListedAlone }
 
 // Link is one step of an include chain: a file, and the line that leads on from it.
 type Link struct {

@@ -66,31 +66,35 @@ func targetLine(f *File, comment Span) int {
 // IsOff reports whether an offset lies between "hipshift: off" and "hipshift: on".
 func (s *Suppressions) IsOff(offset int) bool { return AnyContains(s.Off, offset) }
 
-// Filter removes the suppressed findings, and returns what each comment names in vain.
-func (s *Suppressions) Filter(findings []Finding) (kept []Finding, unused []Ignore) {
-	type key struct {
-		line int
-		rule string
-	}
-	used := map[key]bool{}
+// lineRule is a rule on one line.
+type lineRule struct {
+	line int
+	rule string
+}
+
+// Covers returns a test of whether the comments suppress a finding.
+func (s *Suppressions) Covers() func(Finding) bool {
+	ignored := map[lineRule]bool{}
 	for _, ignore := range s.Ignores {
 		for _, rule := range ignore.Rules {
-			used[key{ignore.Target, rule}] = false
+			ignored[lineRule{ignore.Target, rule}] = true
 		}
 	}
-	kept = slices.DeleteFunc(findings, func(finding Finding) bool {
-		_, ignored := used[key{finding.Line, finding.Rule.Name}]
-		if ignored {
-			used[key{finding.Line, finding.Rule.Name}] = true
-		}
-		return ignored || s.IsOff(finding.Span.Start)
-	})
+	return func(f Finding) bool { return ignored[lineRule{f.Line, f.Rule.Name}] || s.IsOff(f.Span.Start) }
+}
+
+// Unused returns the comments that name no rule, or one that none of a file's findings breaks, each with only those rules.
+func (s *Suppressions) Unused(findings []Finding) (unused []Ignore) {
+	broken := map[lineRule]bool{}
+	for _, f := range findings {
+		broken[lineRule{f.Line, f.Rule.Name}] = true
+	}
 	for _, ignore := range s.Ignores {
 		named := len(ignore.Rules)
-		ignore.Rules = slices.DeleteFunc(slices.Clone(ignore.Rules), func(rule string) bool { return used[key{ignore.Target, rule}] })
+		ignore.Rules = slices.DeleteFunc(slices.Clone(ignore.Rules), func(rule string) bool { return broken[lineRule{ignore.Target, rule}] })
 		if (len(ignore.Rules) > 0 || named == 0) && !s.IsOff(ignore.Comment.Start) {
 			unused = append(unused, ignore)
 		}
 	}
-	return kept, unused
+	return unused
 }

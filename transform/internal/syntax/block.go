@@ -1,177 +1,183 @@
 package syntax
 
-import "github.com/hipshift/hipshift/transform/internal/token"
+import (
+	"strconv"
+	"strings"
+
+	"github.com/hipshift/hipshift/transform/internal/token"
+)
 
 // BlockKind is what a pair of braces holds.
 type BlockKind uint8
 
-// The kinds of blocks.
+// The kinds of blocks. From Statements on, they hold code that runs.
 const (
-	Namespace   BlockKind = iota // also extern "C", and the file itself
-	Class                        // also struct and union
-	Enum                         //
-	Body                         // of a function or a statement
-	Initializer                  //
+	Namespace BlockKind = iota // also extern "C", and the file itself
+	Class                      // also struct and union
+	Enum
+	Initializer
+	Statements
+	Function // the body of one, or of a lambda
 )
 
-// Block is a pair of braces, judged by the tokens before it.
-// It picks the context in which a statement is parsed.
+// Block is a pair of braces, as the tree of the declaration or statement that has them shows it.
 type Block struct {
 	Kind BlockKind
-	Head token.Range // from the start of its statement up to the brace
-	Name string      // of a namespace, class or scoped enum
+	// Head is what leads up to the brace: a function's head, with its qualifiers.
+	Head token.Range
+	// Scope is the namespace or class that a declaration in the block belongs to, such as "a::B". It is empty for the global one.
+	Scope string
+	// Space and Result are those of a function. Result is the tokens of its type, if they are written.
+	Space  Space
+	Result token.Range
+
+	// transparent is set if what it declares belongs to the block around it, as an unscoped enum's enumerators do.
+	transparent bool
+	bases       []token.Range // of a class
 }
 
-// Block describes the brace at open; for -1, the file.
-func (f *File) Block(open int) Block {
-	block, ok := f.blocks[open]
-	if !ok && open >= 0 {
-		block = f.classify(open)
+var wholeFile = &Block{Kind: Namespace, Head: token.Nowhere, Result: token.Nowhere}
+
+// Block describes the brace at open; for -1, the file. The result must not be changed.
+func (f *File) Block(open int) *Block {
+	if open < 0 {
+		return wholeFile
+	}
+	block := f.blocks[open]
+	if block == nil {
+		block = f.readBlock(open)
 		f.blocks[open] = block
 	}
 	return block
 }
 
-func (f *File) classify(open int) Block {
-	block := Block{Kind: Body, Head: token.Range{First: f.headStart(open), Last: open - 1}}
-	outer := f.Outer(open)
-	if f.Is(open-1, "=", ",", "(", "return") || f.Is(open-1, "{") && f.Block(outer).Kind == Initializer {
-		block.Kind = Initializer
-		return block
+func (f *File) readBlock(open int) *Block {
+	t, n := f.nodeAt(open)
+	b := &Block{Head: token.Range{First: t.First, Last: open - 1}, Scope: f.Block(t.brace).Scope, Result: token.Nowhere}
+	if n != nil && t.tokensOf(n).First != open {
+		n = nil // the brace is a stray token of an error
 	}
-	// Reading backwards, a keyword counts only if no parameter list comes between.
-	for i := open - 1; i >= block.Head.First; i-- {
-		switch f.Text(i) {
-		case "namespace", "extern":
-			block.Kind = Namespace
-		case "struct", "class", "union":
-			if block.Kind = Class; f.Is(i-1, "enum") {
-				block.Kind = Enum
-			}
-		case "enum":
-			block.Kind = Enum
-			return block
-		case "=", "return": // as in a = T{...}, but not in a = [] {...}
-			if f.Find(token.Range{First: i, Last: open}, "[") < 0 && f.Outer(i) == outer && f.Find(token.Range{First: block.Head.First, Last: i}, "struct", "class") < 0 {
-				return Block{Kind: Initializer, Head: block.Head}
-			}
-			continue
-		case ":":
-			block.Name = ""
-			continue
-		case ")":
-			if i = f.Partner(i); f.Is(i-1, "__align__", "alignas", "__attribute__", "__declspec", "__builtin_align__") {
-				i--
-				continue
-			}
-			block.Name = ""
-			return block
-		default:
-			if block.Name == "" && f.Kind(i) == token.Identifier && !f.Is(i, "final") {
-				block.Name = f.Text(i)
-			}
-			continue
-		}
-		return block
-	}
-	block.Name = ""
-	return block
-}
-
-// MacroBody returns the replacement of a #define, and its parameters if it takes any.
-func (f *File) MacroBody(define token.Directive) (body, parameters token.Range) {
-	name := define.First + 2
-	if f.Is(name+1, "(") && f.Span(name+1).Start == f.Span(name).End && f.Partner(name+1) > 0 {
-		end := f.Partner(name + 1)
-		return token.Range{First: end + 1, Last: define.Last - 1}, token.Range{First: name + 1, Last: end}
-	}
-	return token.Range{First: name + 1, Last: define.Last - 1}, token.Nowhere
-}
-
-// bounds returns the tokens that a statement with token i cannot leave.
-func (f *File) bounds(i int) token.Range {
-	directive, ok := f.DirectiveOf(i)
 	switch {
-	case !ok:
-		return token.Range{First: 0, Last: f.Len() - 1}
-	case directive.Name == "define":
-		body, _ := f.MacroBody(directive)
-		return body
+	case n.is("declaration_list"):
+		b.Kind = Namespace
+		if name := t.tokensOf(n.parent.child("name")); name.Len() > 0 && !f.Is(name.First-2, "inline") {
+			b.Scope = within(b.Scope, f.path(name))
+		}
+	case n.is("field_declaration_list"):
+		f.readClass(b, t, n.parent, open)
+	case n.is("enumerator_list"):
+		name := t.tokensOf(n.parent.child("name"))
+		b.Kind, b.transparent = Enum, !f.Is(t.tokensOf(n.parent).First+1, "class", "struct")
+		if !b.transparent {
+			b.Scope = within(b.Scope, f.path(name))
+		}
+	case n.is("initializer_list") && !isFunctionHead(n.parent.child("declarator")) && !f.holdsStatements(open):
+		b.Kind = Initializer
+	case n.is("compound_statement", "initializer_list"):
+		f.readCode(b, t, n, open)
+	default:
+		f.guessBlock(b, t, open)
 	}
-	return directive.Operands()
+	return b
 }
 
-// headStart walks back from token i, over whole brackets, to the token after the previous ; { or }.
-func (f *File) headStart(i int) int {
-	first := f.bounds(i).First
-	for steps := 0; i > first && steps < longestStatement; steps++ {
-		switch previous := i - 1; {
-		case previous == f.Outer(i), f.Is(previous, ";", "}"):
-			return i
-		case f.Kind(previous) == token.DirectiveEnd:
-			directive, _ := f.DirectiveOf(previous)
-			if directive.Name != "endif" || f.Is(f.beforeDirectives(previous), ";", "{", "}", "") {
-				return i
+func (f *File) readClass(b *Block, t *tree, class *node, open int) {
+	b.Kind = Class
+	switch name := t.tokensOf(class.child("name")); {
+	case name.Len() > 0:
+		b.Scope = within(b.Scope, f.path(name))
+	case f.Is(f.Partner(open)+1, ";"): // an anonymous union
+		b.transparent = true
+	case f.Is(t.First, "typedef") && f.Is(f.Partner(open)+2, ";"):
+		b.Scope = within(b.Scope, f.path(token.At(f.Partner(open)+1)))
+	default:
+		b.Scope = within(b.Scope, unnamed(open))
+	}
+	for _, clause := range class.children {
+		for _, base := range clause.children {
+			if clause.is("base_class_clause") && base.is("type_identifier", "qualified_identifier", "template_type") {
+				b.bases = append(b.bases, t.tokensOf(base))
 			}
-			i = directive.First // a head may have a part for each platform
-		case f.Is(previous, ")", "]") && f.Partner(previous) >= 0:
-			i = f.Partner(previous)
-		default:
-			i = previous
 		}
 	}
-	return i
 }
 
-func (f *File) beforeDirectives(i int) int {
-	for steps := 0; f.InDirective(i) && steps < longestStatement; steps++ {
-		directive, _ := f.DirectiveOf(i)
-		i = directive.First - 1
+// readCode tells the body of a function from a block inside one.
+func (f *File) readCode(b *Block, t *tree, body *node, open int) {
+	b.Kind, b.Scope = Statements, within(b.Scope, unnamed(open))
+	holder := body.parent
+	if holder.is("catch_clause") {
+		holder = holder.parent
 	}
-	return i
+	if holder.is("try_statement") && holder.parent.is("function_definition") || holder.is("init_declarator") {
+		holder = holder.parent
+	}
+	defines := holder.is("function_definition", "declaration", "field_declaration") && !holder.isFrame()
+	switch inCode := f.Block(t.brace).Kind >= Statements; {
+	case holder.is("lambda_expression"):
+		b.Kind, b.Head.First = Function, t.tokensOf(holder).First
+		b.Space = f.spaceIn(t, b.Head, holder)
+	case inCode: // LOOP(i, n) {...} parses as a function too
+	case defines:
+		b.Kind, b.Head.First, b.Result = Function, t.writtenOut(holder).First, t.tokensOf(holder.child("type"))
+		b.Space = f.spaceIn(t, b.Head, holder)
+	case !f.InDirective(open) || t.brace >= 0: // a macro stands for its head
+		b.Kind, b.Space = Function, f.writtenSpace(b.Head)
+	}
 }
 
-// Statement returns the statement or declaration around token i, with the body of a function
-// or class that it defines. It fails for one of unreasonable length.
-func (f *File) Statement(i int) (token.Range, bool) {
-	for outer := f.Outer(i); outer >= 0; outer = f.Outer(i) {
-		if f.Is(outer, "{") && f.Block(outer).Kind != Initializer && f.Block(outer).Kind != Enum {
-			break
+// guessBlock goes by the nearest keyword, for a head that the parser could not read.
+func (f *File) guessBlock(b *Block, t *tree, open int) {
+	for i := open - 1; i >= t.First && !f.Is(i, ")", "=", "}"); i-- {
+		switch {
+		case f.Is(i, "namespace", "extern"):
+			b.Kind = Namespace
+			return
+		case f.Is(i, "enum") || f.Is(i-1, "enum"):
+			b.Kind, b.transparent = Enum, true
+			return
+		case f.Is(i, "struct", "class", "union"):
+			b.Kind, b.Scope = Class, within(b.Scope, f.path(token.At(i+1)))
+			return
 		}
-		i = outer
 	}
-	if f.overlong.Contains(i) && f.Outer(i) == f.Outer(f.overlong.First) {
-		return token.Range{}, false
+	if !f.holdsStatements(open) && !f.Is(open-1, ")") {
+		b.Kind = Initializer
+		return
 	}
-	first := f.headStart(i)
-	// The declarators in `struct {...} a, b;` and `int a[] = {...}, b;` follow a brace.
-	for steps := 0; f.Is(first-1, "}") && f.continuesAfter(f.Partner(first-1)) && steps < longestStatement; steps++ {
-		first = f.headStart(f.Partner(first - 1))
+	f.readCode(b, t, &node{}, open)
+}
+
+// isFunctionHead reports whether a declarator declares a function, and not a pointer to one.
+func isFunctionHead(declarator *node) bool {
+	for declarator.is("pointer_declarator", "reference_declarator") && len(declarator.children) > 0 {
+		declarator = declarator.children[len(declarator.children)-1]
 	}
-	limit, last := f.bounds(i).Last, i
-	for steps := 0; steps < longestStatement; last, steps = last+1, steps+1 {
-		switch partner := f.Partner(last); {
-		case last > limit, f.Is(last, ";"), partner >= 0 && partner < last:
-			return token.Range{First: first, Last: last - 1}, true
-		case partner > last && f.Is(last, "{") && !f.continuesAfter(last):
-			return token.Range{First: first, Last: partner}, true
-		case partner > last:
-			last = partner
+	return declarator.is("function_declarator") && !declarator.child("declarator").is("parenthesized_declarator")
+}
+
+// unnamed is the part of a scope's name that stands for a block without one.
+func unnamed(open int) string { return "{" + strconv.Itoa(open) + "}" }
+
+func within(scope, name string) string {
+	if scope == "" {
+		return name
+	}
+	return scope + "::" + name
+}
+
+// path spells a qualified name without its template arguments and a leading "::".
+func (f *File) path(name token.Range) (path string) {
+	depth := 0
+	for i := name.First; i <= name.Last; i = max(i, f.Partner(i)) + 1 {
+		switch text := f.Text(i); {
+		case text == "<":
+			depth++
+		case f.Is(i, ">", ">>", ">>>"):
+			depth -= len(text)
+		case depth == 0 && f.Kind(i) == token.Identifier && !isKeyword(text):
+			path = within(path, text)
 		}
 	}
-	f.overlong = token.Range{First: i, Last: last - 1}
-	return token.Range{}, false
-}
-
-func (f *File) continuesAfter(open int) bool {
-	kind := f.Block(open).Kind
-	return kind != Body && kind != Namespace || kind == Body && f.Is(f.Partner(open)+1, ",", ")", ".", "(")
-}
-
-// Inside returns the tokens between the bracket at open and its partner, or to the end if it has none.
-func (f *File) Inside(open int) token.Range {
-	if end := f.Partner(open); end > open {
-		return token.Range{First: open + 1, Last: end - 1}
-	}
-	return token.Range{First: open + 1, Last: f.bounds(open).Last}
+	return strings.Clone(path) // scopes outlive the file's text
 }

@@ -30,20 +30,21 @@ func (f *File) Split(list token.Range) []token.Range {
 	var commas []int
 	angled, ambiguous := false, false
 	for i := list.First; i <= list.Last; i = max(i, f.Partner(i)) + 1 {
+		if directive, inside := f.DirectiveOf(i); inside && directive.First == i {
+			i = directive.Last
+			continue
+		}
 		angled = angled || f.Is(i, "<")
 		if f.Is(i, ",") {
 			commas, ambiguous = append(commas, i), angled
 		}
 	}
 	if ambiguous {
-		f.parse("int x = f(", list, ");", -1, func(s snippet) {
-			if !s.root.HasError() {
-				commas = slices.DeleteFunc(commas, func(comma int) bool {
-					holder := s.leaf(comma)
-					return holder != nil && holder.Type() == "template_argument_list"
-				})
-			}
-		})
+		words, ok := f.plainWords(excerpt{Range: list})
+		if root := parse("int x=x(", words, ");"); ok && !root.faulty {
+			t := &tree{words: words, root: root}
+			commas = slices.DeleteFunc(commas, func(comma int) bool { return t.nodeAt(comma).is("template_argument_list") })
+		}
 	}
 	var parts []token.Range
 	for _, comma := range append(commas, list.Last+1) {
@@ -59,7 +60,7 @@ func (f *File) TemplateArguments(i int) (arguments []token.Range, end int, ok bo
 		return nil, 0, false
 	}
 	depth, first := 0, i+2
-	for at := i + 1; at < i+longestStatement && !f.Is(at, ";", ""); at = max(at, f.Partner(at)) + 1 {
+	for at := i + 1; at < i+longestExcerpt && !f.Is(at, ";", ""); at = max(at, f.Partner(at)) + 1 {
 		switch text := f.Text(at); text {
 		case "<":
 			depth++

@@ -17,7 +17,6 @@ func marked(t *testing.T, code string) (*syntax.File, int) {
 		t.Fatal(err)
 	}
 	f := syntax.New(tokens)
-	t.Cleanup(f.Release)
 	return f, f.IndexAt(strings.Index(code, "@"))
 }
 
@@ -34,7 +33,7 @@ func TestDeclarations(t *testing.T) {
 		"int a[] = {1, 2}, *@x;":                                        {typ: "int"},
 		"struct { int a; } @x;":                                         {typ: "struct { int a ; }"},
 		"__device__ __forceinline__ T @x(int a) { return a; }":          {typ: "T"},
-		"__global__ void __launch_bounds__(256) k(int @x) {}":           {local: true, typ: "int"},
+		"__global__ void __launch_bounds__(256) k(int @x) {}":           {form: syntax.Parameter, local: true, typ: "int"},
 		`extern "C" { err_t @x(void *); }`:                              {form: syntax.Prototype, typ: "err_t"},
 		"struct S { T @x() { return 1; } };":                            {owner: "S", typ: "T"},
 		"static __any_inline__ uint32_t @x(const a::b c) { return 1; }": {typ: "uint32_t"},
@@ -47,7 +46,7 @@ func TestDeclarations(t *testing.T) {
 		"typedef void (*@x)(int);":                                      {form: syntax.Alias, typ: "void"},
 		"using @x = a::b<int>;":                                         {form: syntax.Alias, typ: "a :: b < int >"},
 		"#define @x(a) a + 1\n":                                         {form: syntax.Macro, value: "a + 1"},
-		"#define F(@x) x\n":                                             {local: true},
+		"#define F(@x) x\n":                                             {form: syntax.Parameter, local: true},
 		"#define F int @x = 1;\n":                                       {local: true, typ: "int", value: "1"},
 		"enum { a, @x = 2 };":                                           {},
 		"enum class E : int { @x };":                                    {owner: "E"},
@@ -56,12 +55,12 @@ func TestDeclarations(t *testing.T) {
 		"void f() { k<<<1, 2>>>(); auto @x = g(); }":                    {local: true, typ: "auto", value: "g ( )"},
 		"void f() { for (int @x = 0;;) {} }":                            {local: true, typ: "int", value: "0"},
 		"void f() { for (auto &@x : all) {} }":                          {local: true, typ: "auto"},
-		"template <int @x> void f() {}":                                 {local: true, typ: "int"},
+		"template <int @x> void f() {}":                                 {form: syntax.TemplateParameter, local: true, typ: "int"},
 		"#if A\nstatic\n#endif\nint @x;":                                {typ: "int"},
 	} {
 		f, i := marked(t, code)
 		d, ok := f.Declaration(i)
-		if got := (declared{d.Form, d.IsLocal(), d.Owner, spell(f, d.Type), spell(f, d.Value)}); !ok || got != want {
+		if got := (declared{d.Form, d.IsLocal(), d.Scope, spell(f, d.Type), spell(f, d.Value)}); !ok || got != want {
 			t.Errorf("%s: got %+v (%t), want %+v", code, got, ok, want)
 		}
 	}
@@ -96,13 +95,13 @@ func TestNearestDeclaration(t *testing.T) {
 
 func TestSees(t *testing.T) {
 	for code, want := range map[string]bool{
-		"int a = N::@x;": true, "namespace N { int a = @x; }": true, "struct D : N { int a = @x; };": true, "void N::f() { @x; }": true,
+		"namespace N { int a = @x; }": true, "struct D : N { int a = @x; };": true, "void N::f() { @x; }": true,
 		"N::N() : a(@x) {}": true, "using namespace a::N; int a = @x;": true, "using N::x; int a = @x;": true,
 		"template <class T> N::R N<T>::I::f() { @x; }": true, "N::~N() { @x; }": true, "bool N::operator<(N b) { @x; }": true, "int N::a[] = {@x};": true,
 		"N::Status f() { @x; }": false, "V<N::T> *f(N::T a, int b = @x) {}": false, "N::T a = @x;": false,
-		"namespace N { int a = M::@x; }": false, "void f(N n) { @x; }": false, "using N::y; int a = @x;": false, "int a = @x; using namespace N;": false,
+		"void f(N n) { @x; }": false, "using N::y; int a = @x;": false, "int a = @x; using namespace N;": false,
 	} {
-		if f, i := marked(t, code); f.Sees(i, f.Owners("x", "N", "O")) != want {
+		if f, i := marked(t, code); f.Sees(i, syntax.NewVisibility("x", []syntax.Member{{Scope: "N"}, {Scope: "a::N"}}, f.Imports())) != want {
 			t.Errorf("%s: want %t", code, want)
 		}
 	}

@@ -1,42 +1,38 @@
 package syntax
 
-import (
-	sitter "github.com/smacker/go-tree-sitter"
-
-	"github.com/hipshift/hipshift/transform/internal/token"
-)
+import "github.com/hipshift/hipshift/transform/internal/token"
 
 // NeedsConstant reports whether the name at i stands where C++ wants a constant expression.
-func (f *File) NeedsConstant(i int) (needs bool) {
-	statement, ok := f.Statement(i)
-	if !ok || f.Find(statement, "constexpr", "static_assert", "case", "enum", "__launch_bounds__", "[", "<") < 0 {
-		return false
-	}
-	if f.Is(f.Outer(i)-1, "__launch_bounds__") {
+func (f *File) NeedsConstant(i int) bool {
+	if f.isAttribute(f.Outer(i) - 1) {
 		return true
 	}
-	f.parseAround(i, func(s snippet, node *sitter.Node) {
-		for parent := node.Parent(); parent != nil && !needs; node, parent = parent, parent.Parent() {
-			switch parent.Type() {
-			case "array_declarator", "case_statement", "enumerator":
-				needs = isField(parent, node, "size", "value")
-			case "template_argument_list":
-				// `i < warpSize && j > (k)` parses as a template too.
-				needs = !s.root.HasError() && f.Find(s.tokensOf(parent), "&&", "||", "?") < 0
-			case "static_assert_declaration":
-				needs = true
-			case "declaration", "field_declaration":
-				needs = f.Find(token.Range{First: s.tokensOf(parent).First, Last: i}, "constexpr") >= 0
-				return
-			case "if_statement":
-				needs = f.Is(s.tokensOf(parent).First+1, "constexpr") && isField(parent, node, "condition")
-				return
-			case "sizeof_expression", "decltype", "compound_statement":
-				return
+	t, n := f.nodeAt(i)
+	for ; n != nil && n.parent != nil; n = n.parent {
+		switch parent := n.parent; parent.kind {
+		case "array_declarator", "case_statement", "enumerator":
+			if n.isField("size", "value") {
+				return true
 			}
+		case "template_argument_list":
+			// `i < warpSize && j > (k)` parses as a template too.
+			if !t.root.faulty && f.Find(t.tokensOf(parent), "&&", "||", "?") < 0 {
+				return true
+			}
+		case "static_assert_declaration":
+			return true
+		case "declaration", "field_declaration":
+			if parent.isFrame() { // it is an element of an initializer
+				return f.NeedsConstant(t.brace)
+			}
+			return f.Find(token.Range{First: t.tokensOf(parent).First, Last: i}, "constexpr") >= 0
+		case "if_statement":
+			return f.Is(t.tokensOf(parent).First+1, "constexpr") && n.isField("condition")
+		case "sizeof_expression", "decltype", "compound_statement", "lambda_expression":
+			return false
 		}
-	})
-	return needs
+	}
+	return false
 }
 
 // Destination is where a value goes.
@@ -44,84 +40,110 @@ type Destination struct {
 	Type     token.Range // of the variable, cast or function result that takes it; may be empty
 	Variable int         // the token that names that variable, or -1
 	Function int         // the token that names the function that it is an argument of, or -1
-	Cast     bool
 }
 
 // DestinationOf follows the result of the call whose name is at i, through parentheses and bit operators.
 func (f *File) DestinationOf(i int) Destination {
 	to := Destination{Type: token.Nowhere, Variable: -1, Function: -1}
-	f.parseAround(i, func(s snippet, node *sitter.Node) {
-		for node != nil && node.Type() != "call_expression" {
-			node = node.Parent()
+	t, n := f.nodeAt(i)
+	value := n.above("call_expression")
+	for value != nil && f.passesOn(t, value.parent) {
+		value = value.parent
+	}
+	if value == nil {
+		return to
+	}
+	receiver := value.parent
+	single := func(field string) int {
+		if r := t.tokensOf(receiver.child(field)); r.Len() == 1 {
+			return r.First
 		}
-		for node != nil && f.passesOn(s, node.Parent()) {
-			node = node.Parent()
-		}
-		if node != nil && node.Parent() != nil {
-			f.describe(&to, s, node.Parent(), i)
-		}
-	})
-	if to.Variable >= 0 && to.Type.Len() <= 0 {
+		return -1
+	}
+	switch receiver.kind {
+	case "init_declarator":
+		to.Variable, to.Type = single("declarator"), t.tokensOf(receiver.parent.child("type"))
+	case "assignment_expression":
+		to.Variable = single("left")
 		if declaration, ok := f.DeclarationOf(to.Variable); ok {
 			to.Type = declaration.Type
+		}
+	case "cast_expression":
+		to.Type = t.tokensOf(receiver.child("type"))
+	case "argument_list":
+		callee := t.tokensOf(receiver.parent.child("function"))
+		if f.Is(callee.First, "static_cast") {
+			to.Type = token.Range{First: callee.First + 2, Last: callee.Last - 1}
+		} else if callee.Len() > 0 {
+			to.Function = callee.Last
+		}
+	case "return_statement":
+		open := f.brace(i)
+		for open >= 0 && f.Block(open).Kind != Function {
+			open = f.brace(open)
+		}
+		if f.Find(f.Block(open).Head, "#") < 0 { // or each platform has its own type
+			to.Type = f.Block(open).Result
 		}
 	}
 	return to
 }
 
-func (f *File) passesOn(s snippet, node *sitter.Node) bool {
-	if node == nil {
-		return false
+func (f *File) passesOn(t *tree, n *node) bool {
+	switch {
+	case n.is("binary_expression"):
+		return f.Is(t.tokensOf(n.child("left")).Last+1, "&", "|", "^")
+	case n.is("unary_expression"):
+		return f.Is(t.tokensOf(n).First, "~")
 	}
-	switch node.Type() {
-	case "binary_expression":
-		return f.Is(s.tokensOf(node.ChildByFieldName("left")).Last+1, "&", "|", "^")
-	case "unary_expression":
-		return f.Is(s.tokensOf(node).First, "~")
-	}
-	return node.Type() == "parenthesized_expression"
-}
-
-func (f *File) describe(to *Destination, s snippet, receiver *sitter.Node, i int) {
-	single := func(field string) int {
-		if r := s.tokensOf(receiver.ChildByFieldName(field)); r.Len() == 1 {
-			return r.First
-		}
-		return -1
-	}
-	switch receiver.Type() {
-	case "init_declarator":
-		to.Variable, to.Type = single("declarator"), s.tokensOf(receiver.Parent().ChildByFieldName("type"))
-	case "assignment_expression":
-		to.Variable = single("left")
-	case "cast_expression":
-		to.Type, to.Cast = s.tokensOf(receiver.ChildByFieldName("type")), true
-	case "argument_list":
-		callee := s.tokensOf(receiver.Parent().ChildByFieldName("function"))
-		if f.Is(callee.First, "static_cast") {
-			to.Type, to.Cast = token.Range{First: callee.First + 2, Last: callee.Last - 1}, true
-		} else if callee.Len() > 0 {
-			to.Function = callee.Last
-		}
-	case "return_statement":
-		if function := f.Function(i); function >= 0 {
-			head := f.Block(function).Head
-			if open := f.Find(head, "("); open >= 0 && f.Find(head, "#") < 0 && f.Find(f.Inside(function), "[") < 0 { // a lambda has its own result
-				to.Type = token.Range{First: max(head.First, open-3), Last: open - 2}
-			}
-		}
-	}
+	return n.is("parenthesized_expression")
 }
 
 // Operand returns the postfix expression that ends with token i: a.b[0].c, or ns::k<T>.
 func (f *File) Operand(i int) (operand token.Range, ok bool) {
-	f.parseAround(i, func(s snippet, node *sitter.Node) {
-		for ; node != nil && node.StartByte() >= s.offsets[0] && s.tokensOf(node).Last == i && !node.HasError(); node = node.Parent() {
-			switch node.Type() {
-			case "identifier", "field_expression", "qualified_identifier", "template_function", "subscript_expression", "parenthesized_expression", "call_expression":
-				operand, ok = s.tokensOf(node), true
-			}
+	t, n := f.nodeAt(i)
+	for ; !n.isFrame() && t.tokensOf(n).Last == i && !n.faulty; n = n.parent {
+		if n.is("identifier", "field_expression", "qualified_identifier", "template_function", "subscript_expression", "parenthesized_expression", "call_expression") {
+			operand, ok = t.tokensOf(n), true
 		}
-	})
+	}
 	return operand, ok && !f.IsMember(operand.First)
+}
+
+// Operator returns the binary or assignment operator that the name at i is an operand of, and the other operand.
+// It looks through parentheses, but not through a cast.
+func (f *File) Operator(i int) (operator int, other token.Range, ok bool) {
+	t, n := f.nodeAt(i)
+	if !n.is("identifier") {
+		return -1, token.Nowhere, false
+	}
+	for n.parent.is("parenthesized_expression") {
+		n = n.parent
+	}
+	left, right := n.parent.child("left"), n.parent.child("right")
+	if !n.parent.is("binary_expression", "assignment_expression") || n.parent.faulty {
+		return -1, token.Nowhere, false
+	}
+	if operator = t.tokensOf(left).Last + 1; n == right {
+		return operator, t.tokensOf(left), true
+	}
+	return operator, t.tokensOf(right), true
+}
+
+// IsLabel reports whether the name at i is a label that goto can jump to.
+func (f *File) IsLabel(i int) bool {
+	if !f.Is(i+1, ":") || !f.Is(i-1, ";", "{", "}") {
+		return f.Is(i-1, "goto")
+	}
+	_, n := f.nodeAt(i)
+	return n.is("statement_identifier")
+}
+
+// IsQualifiedByTemplate tells the x of `A<int>::x` and `decltype(a)::x` from that of `a > ::x`, which is global.
+func (f *File) IsQualifiedByTemplate(i int) bool {
+	if !f.Is(i-1, "::") || !f.Is(i-2, ">", ">>", ">>>", ")") {
+		return false
+	}
+	_, n := f.nodeAt(i)
+	return n.above("qualified_identifier").child("scope") != nil
 }

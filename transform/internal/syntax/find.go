@@ -10,7 +10,7 @@ import (
 // Find returns the first token of r that is one of texts, or -1. It costs little however long r is,
 // so a rule may search a whole function for each of its uses of a name.
 func (f *File) Find(r token.Range, texts ...string) int {
-	if r.Len() <= longestStatement {
+	if r.Len() <= longestExcerpt {
 		return f.File.Find(r, texts...)
 	}
 	first := -1

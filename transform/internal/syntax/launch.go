@@ -60,6 +60,11 @@ func (f *File) launchAt(i int) (Launch, bool) {
 	open, ok := f.opensLaunch(i)
 	angles := 0 // the "<" that no ">" has closed, so that the end of A<B<C<T>>> is not taken for the launch's
 	for at := open.Last + 1; ok && !f.Is(at, ";", "") && (f.Partner(at) < 0 || f.Partner(at) > at); at = max(at, f.Partner(at)) + 1 {
+		if f.Kind(at) == token.DirectiveStart {
+			directive, _ := f.DirectiveOf(at)
+			at = directive.Last
+			continue
+		}
 		if _, another := f.opensLaunch(at); another {
 			break
 		}
@@ -75,19 +80,6 @@ func (f *File) launchAt(i int) (Launch, bool) {
 		}
 		if width >= 3 && angles < 0 && !strings.HasPrefix(f.Text(at+1), ">") {
 			return Launch{open, token.Range{First: first, Last: at}}, true
-		}
-	}
-	return Launch{}, false
-}
-
-// launchAround returns the launch in a statement that has token i between its chevrons.
-func (f *File) launchAround(i int, statement token.Range) (Launch, bool) {
-	for at := i - 1; at >= max(statement.First, i-longestStatement); at-- {
-		if !f.Is(at, "<<<", "<<", "<") {
-			continue
-		}
-		if launch, ok := f.launchAt(at); ok {
-			return launch, launch.Configuration().Contains(i)
 		}
 	}
 	return Launch{}, false

@@ -43,6 +43,9 @@ type Range struct{ First, Last int }
 // Nowhere is the range without tokens. The zero Range is not: it has the first.
 var Nowhere = Range{First: 0, Last: -1}
 
+// At returns the range of one token.
+func At(i int) Range { return Range{First: i, Last: i} }
+
 // Contains reports whether token i lies in r.
 func (r Range) Contains(i int) bool { return r.First <= i && i <= r.Last }
 
@@ -53,6 +56,30 @@ func (r Range) Len() int { return r.Last - r.First + 1 }
 type Directive struct {
 	Name string
 	Range
+	// Braces is how many more braces the code before it opens than closes, in all branches together.
+	Braces int32
+	group  int32 // of #if, #else and their kin: the index of the #if; otherwise -1
+	end    int32 // of an #if: the index of its #endif, or -1
+}
+
+// OpensGroup reports whether d is #if, #ifdef or #ifndef.
+func (d Directive) OpensGroup() bool {
+	return d.Name == "if" || d.Name == "ifdef" || d.Name == "ifndef"
+}
+
+// OpensAlternative reports whether d is #else, #elif or their kin.
+func (d Directive) OpensAlternative() bool {
+	return d.Name == "else" || strings.HasPrefix(d.Name, "elif")
+}
+
+// Group returns the tokens from the #if to the #endif that d belongs to. It fails for any other directive,
+// and for a group that lacks either end.
+func (f *File) Group(d Directive) (Range, bool) {
+	if d.group < 0 || f.Directives[d.group].end < 0 {
+		return Nowhere, false
+	}
+	opener := f.Directives[d.group]
+	return Range{opener.First, f.Directives[opener.end].Last}, true
 }
 
 // Operands returns the tokens after the directive's name.
@@ -71,6 +98,7 @@ type File struct {
 	Directives []Directive
 	Comments   []source.Span // only those with source.SuppressionMarker
 	Problems   []Problem
+	Braces     int32 // as for a directive, at the end of the file
 
 	tokens   []token
 	words    wordIndex
@@ -151,7 +179,7 @@ func (f *File) IndexAt(offset int) int {
 }
 
 // Outer returns the innermost bracket that is open around token i, or -1.
-// A directive is a world of its own.
+// The brackets around a directive do not count for the tokens in it.
 func (f *File) Outer(i int) int { return int(f.at(i).outer) }
 
 // Partner returns the other half of the bracket at i, or -1. Angle brackets have none.
@@ -175,8 +203,20 @@ func (f *File) DirectivesBefore(i int) int {
 	return sort.Search(len(f.Directives), func(n int) bool { return f.Directives[n].Last >= i })
 }
 
+// InCode reports whether token i is compiled: it is outside directives, or in a #define.
+func (f *File) InCode(i int) bool {
+	directive, inside := f.DirectiveOf(i)
+	return !inside || directive.Name == "define"
+}
+
 // InDirective reports whether token i is part of a directive.
 func (f *File) InDirective(i int) bool { return f.at(i).inDirective }
+
+// StartsLine reports whether only blanks come before token i on its line.
+func (f *File) StartsLine(i int) bool {
+	before := strings.TrimRight(f.Source.Text[f.Source.Begin():f.Span(i).Start], " \t")
+	return before == "" || strings.HasSuffix(before, "\n") || strings.HasSuffix(before, "\r")
+}
 
 // IsMember reports whether token i follows "." or "->".
 func (f *File) IsMember(i int) bool { return f.Is(i-1, ".", "->") }

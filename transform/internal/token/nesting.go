@@ -23,7 +23,16 @@ type nest struct {
 	depth, braces int32
 }
 
+// openGroup is an #if whose #endif has not come yet.
+type openGroup struct {
+	directive int32
+	nest      nest // every branch starts from these brackets
+}
+
 func (s *scanner) openBracket(c byte) {
+	if c == '{' && s.directive < 0 {
+		s.Braces++
+	}
 	s.emit(Punctuator, s.at+1)
 	if s.outer, s.depth = int32(len(s.tokens)-1), s.depth+1; c == '{' {
 		s.braces++
@@ -46,6 +55,9 @@ func openerOf(closer byte) byte {
 // closeBracket tolerates broken code: a brace closes whatever was left open inside it,
 // and any other stray bracket closes nothing.
 func (s *scanner) closeBracket(c byte) {
+	if c == '}' && s.directive < 0 {
+		s.Braces--
+	}
 	opener := openerOf(c)
 	open := s.nest
 	for opener == '{' && open.braces > 0 && s.text[s.tokens[open.outer].start] != '{' {
@@ -71,20 +83,20 @@ func (s *scanner) endLine() {
 
 func (s *scanner) endDirective() {
 	s.emit(DirectiveEnd, s.at)
-	directive := Directive{s.Text(s.directive + 1), Range{s.directive, len(s.tokens) - 1}}
-	s.Directives = append(s.Directives, directive)
+	directive := Directive{Name: s.Text(s.directive + 1), Range: Range{s.directive, len(s.tokens) - 1}, Braces: s.Braces, group: -1, end: -1}
 	s.directive, s.prose, s.nest = -1, false, s.outside
 
-	switch open := len(s.branches); directive.Name {
-	case "if", "ifdef", "ifndef":
-		if s.branches = append(s.branches, s.nest); open == MaxNesting {
+	switch index, open := int32(len(s.Directives)), len(s.groups); {
+	case directive.OpensGroup():
+		directive.group = index
+		if s.groups = append(s.groups, openGroup{index, s.nest}); open == MaxNesting {
 			s.err = &NestingError{"#if directives", s.Span(directive.First).Start}
 		}
-	case "else", "elif", "elifdef", "elifndef":
-		if open > 0 {
-			s.nest = s.branches[open-1]
-		}
-	case "endif":
-		s.branches = s.branches[:max(0, open-1)]
+	case open > 0 && directive.OpensAlternative():
+		directive.group, s.nest = s.groups[open-1].directive, s.groups[open-1].nest
+	case open > 0 && directive.Name == "endif":
+		directive.group, s.groups = s.groups[open-1].directive, s.groups[:open-1]
+		s.Directives[directive.group].end = index
 	}
+	s.Directives = append(s.Directives, directive)
 }

@@ -14,10 +14,10 @@ type scanner struct {
 	at   int
 
 	nest
-	branches     []nest // at each open #if, since every branch starts from the same brackets
-	directive    int    // the first token of the open directive, or -1
-	outside      nest   // the brackets around that directive
-	prose        bool   // the open directive holds no code
+	groups       []openGroup
+	directive    int  // the first token of the open directive, or -1
+	outside      nest // the brackets around that directive
+	prose        bool // the open directive holds no code
 	lineHasToken bool
 	unclosedTo   [2]int // for " and ': no literal closes before this offset
 	lastWord     int    // the token

@@ -14,7 +14,9 @@ import (
 func aliasByMacro(f *syntax.File, i int) (syntax.Declaration, bool) {
 	ok := f.Is(i-1, "(") && f.Is(i+1, ",") && f.Is(i+3, ")") && LooksLikeHIP(f.Text(i+2)) && !LooksLikeHIP(f.Text(i)) &&
 		syntax.IsMacroCase(f.Text(i-2)) && !f.InDirective(i) && f.Function(i) < 0
-	return syntax.Declaration{Form: syntax.Alias, Local: token.Nowhere, Type: token.Range{First: i + 2, Last: i + 2}, Value: token.Nowhere}, ok
+	d := syntax.NewDeclaration(i, syntax.Alias)
+	d.Type = token.At(i + 2)
+	return d, ok
 }
 
 // findPastedAliases takes ALIAS(Free), outside functions, for a declaration of cudaFree
@@ -32,8 +34,8 @@ func (s *Summary) findPastedAliases(f *syntax.File, set *rules.Set) {
 			name := f.Text(paste-1) + f.Text(use+2)
 			if known, _ := set.Name(name); known.HIP != "" && f.Is(use+1, "(") && !f.InDirective(use) && f.Function(use) < 0 {
 				s.Declared = append(s.Declared, Declared{
-					Name: name, At: use + 2, Branch: s.BranchAt(f.File, use), TypeWords: []string{known.HIP},
-					Declaration: syntax.Declaration{Form: syntax.Alias, Local: token.Nowhere, Type: token.Nowhere, Value: token.Nowhere},
+					Name: name, Branch: s.BranchAt(f.File, use), TypeWords: []string{known.HIP},
+					Declaration: syntax.NewDeclaration(use+2, syntax.Alias),
 				})
 			}
 		}

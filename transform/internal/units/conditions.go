@@ -1,30 +1,86 @@
 package units
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
 	"github.com/hipshift/hipshift/transform/internal/preproc"
-	"github.com/hipshift/hipshift/transform/internal/source"
 	"github.com/hipshift/hipshift/transform/internal/token"
 )
 
-// SetConverted records what a converter's sorted edits make of the conditions.
-func (s *Summary) SetConverted(f *token.File, edits []source.Edit) {
-	for n, directive := range f.Directives {
-		span := f.SpanOf(directive.Range)
-		for len(edits) > 0 && edits[0].Start < span.Start {
-			edits = edits[1:]
+// SetConverted records the operands that the converter gives a directive with a condition.
+func (s *Summary) SetConverted(step int, directive token.Directive, operands string) {
+	if s.Converted == nil {
+		s.Converted = map[int][]string{}
+	}
+	s.Converted[step] = preproc.Condition(directive, operands)
+}
+
+// recallConditions takes the conditions that an earlier run converted, each with what it was.
+// Without them, a branch under __HIPCC__ that was under __CUDACC__ would look written for ROCm alone.
+func (f *File) recallConditions(originals map[string]string) {
+	if len(originals) == 0 {
+		return
+	}
+	f.original = map[int][]string{}
+	for n, step := range f.Steps {
+		if original, ok := originals[strings.Join(step.Condition, " ")]; ok && step.Condition != nil {
+			f.original[n] = strings.Fields(original)
 		}
-		inside := 0
-		for inside < len(edits) && edits[inside].End <= span.End {
-			inside++
+	}
+}
+
+// ConvertedConditions returns the conditions that this run or an earlier one renames, each with what it was.
+func (f *File) ConvertedConditions() map[string]string {
+	originals := map[string]string{}
+	for n := range f.Steps {
+		before, after := f.conditionOnNVIDIA(n), f.ConditionIn(n, true)
+		// One that only gains a test of ROCm still means the same on NVIDIA.
+		if len(before) == len(after) && !slices.Equal(before, after) {
+			originals[strings.Join(after, " ")] = strings.Join(before, " ")
 		}
-		if inside > 0 && s.Steps[n].Condition != nil {
-			if s.Converted == nil {
-				s.Converted = map[int][]string{}
-			}
-			s.Converted[n] = preproc.EditedCondition(f, directive, edits[:inside])
+	}
+	for n, step := range f.Steps {
+		if step.Condition != nil && !f.IsConverted(n) {
+			delete(originals, strings.Join(step.Condition, " ")) // its author wrote the same, and the two cannot be told apart
+		}
+	}
+	return originals
+}
+
+// IsConverted reports whether this run or an earlier one changes the condition of a step.
+func (f *File) IsConverted(step int) bool { return f.Converted[step] != nil || f.original[step] != nil }
+
+// IsUnderROCmTest reports whether a condition around a branch speaks of ROCm, by its author's choice.
+func (f *File) IsUnderROCmTest(branch preproc.Branch) bool {
+	for step := range f.Around(branch) {
+		if f.MentionsROCm(step) && !f.IsConverted(int(f.Steps[step].Group)) {
+			return true
+		}
+	}
+	return false
+}
+
+func (f *File) differsByPlatform(step int, state State) bool {
+	return state != Raw && f.Converted[step] != nil || f.original[step] != nil
+}
+
+func (f *File) conditionOnNVIDIA(step int) []string {
+	if original := f.original[step]; original != nil {
+		return original
+	}
+	return f.Steps[step].Condition
+}
+
+// Opener returns the step that opens a branch of code, or -1 for the whole file.
+func (s *Summary) Opener(branch preproc.Branch) int { return s.openers()[branch] }
+
+// Around yields the steps that open the branches around one, from the inside out.
+func (s *Summary) Around(branch preproc.Branch) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for step := s.Opener(branch); step >= 0 && yield(step); {
+			step = s.Opener(s.Steps[s.Steps[step].Group].In)
 		}
 	}
 }

@@ -15,7 +15,6 @@ import (
 type Declared struct {
 	Name string
 	syntax.Declaration
-	At     int // the token
 	Branch preproc.Branch
 	// Redeclares marks what only repeats the toolkit's declaration, to save an include.
 	Redeclares            bool
@@ -57,18 +56,18 @@ func NamesLanes(word string) bool {
 
 func (s *Summary) findDeclarations(f *syntax.File, set *rules.Set, word string, toolkit bool) {
 	for i := range f.Uses(word) {
-		if !toolkit && (!f.Is(i+1, "=") || f.InDirective(i) || f.Function(i) >= 0 || f.Is(f.Outer(i), "(")) {
+		if !toolkit && (!f.Is(i+1, "=") || f.InDirective(i) || f.Is(f.Outer(i), "(") || f.Function(i) >= 0) {
 			continue
 		}
 		declaration, ok := f.Declaration(i)
 		if !ok && toolkit {
 			declaration, ok = aliasByMacro(f, i)
 		}
-		if name, _ := set.Name(word); !ok || declaration.IsLocal() && f.Is(i+1, "(") && name.Kind == rules.Function {
-			continue // the latter is a call after a macro that needs no semicolon
+		if !ok {
+			continue
 		}
 		s.Declared = append(s.Declared, Declared{
-			Name: word, Declaration: declaration, At: i, Branch: s.BranchAt(f.File, i),
+			Name: word, Declaration: declaration, Branch: s.BranchAt(f.File, i),
 			Redeclares: redeclares(f, set, i, declaration),
 			TypeWords:  keep(f, declaration.Type), ValueWords: keep(f, declaration.Value),
 		})
@@ -88,12 +87,24 @@ func keep(f *syntax.File, r token.Range) []string {
 	return words
 }
 
+// toolkitName looks up a CUDA name, or the one that a HIP name was converted from.
+func toolkitName(set *rules.Set, word string) rules.Name {
+	name, known := set.Name(word)
+	if !known && LooksLikeHIP(word) {
+		for _, cuda := range rules.CUDANames(word) {
+			name, _ = set.Name(cuda)
+		}
+	}
+	return name
+}
+
+// redeclares reports whether a declaration is of the toolkit's own thing, and not of another with its name.
 func redeclares(f *syntax.File, set *rules.Set, i int, d syntax.Declaration) bool {
-	name, _ := set.Name(f.Text(i))
+	name := toolkitName(set, f.Text(i))
 	if name.Kind == rules.Namespace {
 		return d.Form == syntax.Definition && f.Is(i-1, "namespace") && f.Is(i+1, "{") // it adds to the toolkit's
 	}
-	if d.IsLocal() || d.Owner != "" {
+	if d.IsLocal() || d.Scope != "" {
 		return false
 	}
 	if d.Form == syntax.Prototype && !f.Is(i+1, "(") {

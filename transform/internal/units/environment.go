@@ -3,6 +3,7 @@ package units
 import (
 	"strings"
 
+	"github.com/hipshift/hipshift/transform/internal/matrix"
 	"github.com/hipshift/hipshift/transform/internal/preproc"
 	"github.com/hipshift/hipshift/transform/internal/project"
 )
@@ -12,14 +13,14 @@ type environment struct {
 	w       *walker
 	from    *File
 	config  int
-	alike   Set
+	alike   matrix.Set
 	unknown []string
 }
 
 func (e *environment) Macro(name string) (*preproc.Macro, preproc.Truth) {
 	definitions := e.w.macros.get(name)
 	for i := range definitions {
-		if d := &definitions[i]; d.in.has(e.config) {
+		if d := &definitions[i]; d.in.Has(e.config) {
 			if e.alike = e.alike.And(d.in); d.defined == preproc.Unknown {
 				e.unknown = append(e.unknown, name)
 			}
@@ -33,26 +34,26 @@ func (e *environment) HasInclude(operand string) preproc.Truth {
 	if len(operand) < 2 || operand[0] != '<' && operand[0] != '"' {
 		return preproc.Unknown
 	}
-	include, matrix := project.ParseInclude(operand), e.w.Matrix
+	include, builds := project.ParseInclude(operand), e.w.Matrix
 	if e.w.Graph.resolver.Resolve(e.from.Path, include).Path != "" {
 		return preproc.True
 	}
-	var lacking Set
-	if header, ok := matrix.Rules.Header(include.Name); ok && !header.Portable && header.Library != "torch" {
-		lacking = matrix.ROCm
-	} else if header, ok := matrix.Rules.HIPHeader(include.Name); ok {
-		lacking = matrix.Lacking(header.Lifetime)
+	var lacking matrix.Set
+	if header, ok := e.w.Rules.Header(include.Name); ok && !header.Portable && header.Library != "torch" {
+		lacking = builds.ROCm
+	} else if header, ok := e.w.Rules.HIPHeader(include.Name); ok {
+		lacking = builds.Lacking(header.Lifetime)
 	}
-	if lacking.has(e.config) {
+	if lacking.Has(e.config) {
 		e.alike = e.alike.And(lacking)
 		return preproc.False
 	}
 	e.alike = e.alike.Minus(lacking)
 	if strings.HasPrefix(include.Name, "hip/hip_runtime") {
-		if matrix.ROCm.has(e.config) {
+		if builds.ROCm.Has(e.config) {
 			return preproc.True
 		}
-		e.alike = e.alike.And(matrix.NVIDIA)
+		e.alike = e.alike.And(builds.NVIDIA)
 	}
 	return preproc.Unknown
 }

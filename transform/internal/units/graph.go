@@ -7,6 +7,7 @@ import (
 	"github.com/hipshift/hipshift/transform/internal/parallel"
 	"github.com/hipshift/hipshift/transform/internal/preproc"
 	"github.com/hipshift/hipshift/transform/internal/project"
+	"github.com/hipshift/hipshift/transform/internal/syntax"
 )
 
 // File is a node of the include graph.
@@ -20,6 +21,9 @@ type File struct {
 
 	skipped []int32 // by step: how many from there on define macros that no condition can depend on
 	words   func() map[string][]Use
+	imports func() []syntax.Import
+	// original has the conditions, by step, as they were before an earlier run converted them.
+	original map[int][]string
 }
 
 // Edge is an #include, under whatever condition.
@@ -28,6 +32,8 @@ type Edge struct {
 	project.Include
 	To   *File // nil if it is no file of the project
 	Twin bool  // it names the converted copy of To
+	// Deleted is the file that it found before that was deleted, if any.
+	Deleted string
 }
 
 // EdgeAt returns the edge of an Include step.
@@ -49,10 +55,10 @@ type Graph struct {
 
 // Loader builds graphs.
 type Loader struct {
-	Tree     *project.Tree
+	*project.Workspace
 	Resolver *project.Resolver
-	Read     Reader
-	Progress func(done, total int)
+	// Annotate adds what later stages need of a file to its summary, while its tokens are at hand.
+	Annotate func(*syntax.File, *Summary)
 	// Reuse has summaries that hold wherever Tree does not overlay a file. It may be nil.
 	Reuse *Graph
 }
@@ -83,6 +89,7 @@ func (g *Graph) add(path string) *File {
 	if file == nil {
 		file = &File{ID: len(g.Files), Path: path, Language: project.LanguageOf(path)}
 		file.words = sync.OnceValue(func() map[string][]Use { return g.indexUses(file) })
+		file.imports = sync.OnceValue(func() []syntax.Import { return g.readImports(file) })
 		g.Files, g.byPath[path] = append(g.Files, file), file
 	}
 	return file
@@ -94,6 +101,7 @@ func (l Loader) loadFile(file *File) (found []project.Resolution) {
 	} else {
 		file.Summary = l.summarize(file.Path)
 	}
+	file.recallConditions(l.Records.Of(file.Path).ConditionsOf(file.Path))
 	for n, step := range file.Steps {
 		if step.Op == preproc.Include {
 			include := project.ParseInclude(step.Operand)
@@ -127,9 +135,43 @@ func (g *Graph) PreferOriginals() {
 	}
 }
 
+// MarkDeleted notes which includes meant files that are gone. The resolver must still find those.
+func (g *Graph) MarkDeleted(deleted []string, resolver *project.Resolver) {
+	for _, file := range g.Files {
+		for n, edge := range file.Includes {
+			if edge.To != nil {
+				continue
+			}
+			found := resolver.Resolve(file.Path, edge.Include).Path
+			if _, gone := slices.BinarySearch(deleted, found); gone {
+				file.Includes[n].Deleted = found
+			}
+		}
+	}
+}
+
+// Imports returns the bases, usings and aliases of a file. It reads the file again,
+// which only a project with a member that is named like something of the toolkit calls for.
+func (f *File) Imports() []syntax.Import { return f.imports() }
+
+func (g *Graph) readImports(file *File) (imports []syntax.Import) {
+	f, refusal := file.Reread(g.tree)
+	if refusal != nil {
+		return nil
+	}
+	defer f.Release()
+	for _, found := range f.Imports() {
+		if found.Local.Len() <= 0 {
+			found.At = 0 // for other files, it comes before their first token
+			imports = append(imports, found)
+		}
+	}
+	return imports
+}
+
 // OriginalOf returns the file that PyTorch's hipify made a file from, or nil.
 func (g *Graph) OriginalOf(file *File) *File {
-	if file == nil || file.Traits&IsTwin == 0 {
+	if file == nil || !file.IsTwin {
 		return nil
 	}
 	return g.File(g.resolver.Original(file.Path))
@@ -143,7 +185,7 @@ func (g *Graph) File(path string) *File {
 	return g.byPath[path]
 }
 
-// Spread marks, by file ID, the seeds and every file that next leads to from a marked one.
+// Spread marks, by file ID, the seeds and every file that next, such as [Up] or [Down], leads to from a marked one.
 func (g *Graph) Spread(seeds []*File, next func(file *File, visit func(*File))) []bool {
 	marked := make([]bool, len(g.Files))
 	var pending []*File

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hipshift/hipshift/transform/internal/matrix"
 	"github.com/hipshift/hipshift/transform/internal/preproc"
 	"github.com/hipshift/hipshift/transform/internal/project"
 )
@@ -24,17 +25,17 @@ type macroState struct {
 
 func (t *macroTable) reset(root Root) {
 	t.walk, t.changes = t.walk+1, 1
-	matrix := t.model.Matrix
-	everywhere, onROCm := matrix.ROCm.Or(matrix.NVIDIA), &Activity{matrix.ROCm, matrix.ROCm}
+	builds := t.model.Matrix
+	everywhere, onROCm := builds.ROCm.Or(builds.NVIDIA), &matrix.Activity{Sure: builds.ROCm, Possible: builds.ROCm}
 	if !strings.HasSuffix(root.File.Path, ".c") {
 		t.put("__cplusplus", define(opaque, everywhere))
 	}
-	if root.File.Language == project.HostSource && root.File.Traits&HasKernels == 0 {
+	if root.File.Language == project.HostSource && !root.File.HasKernels {
 		for _, name := range []string{"__HIPCC__", "__HIP__", "__CUDACC__", "__NVCC__"} { // any compiler may read it
 			t.put(name, define(unknown, t.surelyDefined(name)))
 		}
 	} else {
-		t.put("__clang__", define("1", matrix.ROCm))
+		t.put("__clang__", define("1", builds.ROCm))
 	}
 	for _, written := range slices.Concat(root.Defines, t.model.Config.Defines) {
 		name, value, hasValue := strings.Cut(written, "=")
@@ -42,7 +43,7 @@ func (t *macroTable) reset(root Root) {
 			value = "1"
 		}
 		// These would come from a CUDA build's compilation database.
-		if !matrix.isCUDAMacro(name) || slices.Contains(t.model.Config.Defines, written) {
+		if !t.model.isCUDAMacro(name) || slices.Contains(t.model.Config.Defines, written) {
 			t.set(name, preproc.Value(value), onROCm)
 		}
 	}
@@ -57,7 +58,7 @@ func (t *macroTable) get(name string) []definition { return t.state(name).in(t.w
 func (t *macroTable) state(name string) *macroState {
 	state := t.states[name]
 	if state == nil {
-		if state = (&macroState{initial: t.model.Matrix.predefinedMacro(name)}); state.initial == nil {
+		if state = (&macroState{initial: t.model.predefinedMacro(name)}); state.initial == nil {
 			state.initial = []definition{t.initial(name)}
 		}
 		t.states[name] = state
@@ -82,7 +83,7 @@ func (t *macroTable) initial(name string) definition {
 }
 
 // set defines a macro or, for nil, undefines it. Under an unknown condition it becomes unknown.
-func (t *macroTable) set(name string, macro *preproc.Macro, where *Activity) {
+func (t *macroTable) set(name string, macro *preproc.Macro, where *matrix.Activity) {
 	now := definition{in: where.Sure, defined: preproc.True, macro: macro}
 	if macro == nil {
 		now.defined = preproc.False
@@ -118,7 +119,7 @@ func (t *macroTable) put(name string, now definition) {
 	t.changes++
 }
 
-func (t *macroTable) surelyDefined(name string) (in Set) {
+func (t *macroTable) surelyDefined(name string) (in matrix.Set) {
 	definitions := t.get(name)
 	for i := range definitions {
 		if definitions[i].defined == preproc.True {

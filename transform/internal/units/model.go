@@ -1,9 +1,12 @@
+// Package units models what a build reads: the include graph and, for each source, which files it
+// reaches, converted or raw, and which of their branches. One walk of a source carries all
+// configurations of the matrix at once.
 package units
 
 import (
 	"sync"
 
-	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/matrix"
 	"github.com/hipshift/hipshift/transform/internal/project"
 )
 
@@ -24,28 +27,39 @@ type Root struct {
 	project.Compilation
 }
 
+// AsRoots returns files as sources that are compiled with no flags of their own.
+func AsRoots(files []*File) []Root {
+	roots := make([]Root, len(files))
+	for n, file := range files {
+		roots[n].File = file
+	}
+	return roots
+}
+
 // Model is a project's ROCm build.
 type Model struct {
-	Graph  *Graph
-	Matrix *Matrix
-	Config *project.Config
-	// Converter is what runs first; it need not be the configuration's.
-	Converter rules.Converter
-	// AllConverted has .hip files read converted headers, as in a tree that `convert` wrote.
-	AllConverted bool
-	// NotesHidden has walks fill [Unit.Hidden].
-	NotesHidden bool
+	*project.Workspace
+	Graph *Graph
 
 	converterDirs []string
+	predefined    sync.Map // name to []definition
 	walkers       sync.Pool
 }
 
 // NewModel returns the build of a graph, which must be complete.
-func NewModel(graph *Graph, matrix *Matrix, config *project.Config, converter rules.Converter) *Model {
-	m := &Model{Graph: graph, Matrix: matrix, Config: config, Converter: converter}
-	graph.indexMacros(config.Defines)
-	for _, dir := range config.ConverterIncludeDirs {
-		m.converterDirs = append(m.converterDirs, graph.tree.Abs(dir))
+func NewModel(w *project.Workspace, graph *Graph) *Model {
+	m := &Model{Workspace: w, Graph: graph}
+	graph.indexMacros(w.Config.Defines)
+	for _, dir := range w.Config.ConverterIncludeDirs {
+		m.converterDirs = append(m.converterDirs, w.Tree.Abs(dir))
 	}
 	return m
+}
+
+// Counts returns the configurations in which code that is read so can give a finding.
+func (m *Model) Counts(active matrix.Activity) matrix.Set {
+	if m.Mode == project.Check {
+		return active.Sure
+	}
+	return active.Possible
 }

@@ -6,12 +6,13 @@ import (
 	"strings"
 
 	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/matrix"
 	"github.com/hipshift/hipshift/transform/internal/preproc"
 )
 
 // definition is the state of a macro in some configurations.
 type definition struct {
-	in      Set
+	in      matrix.Set
 	defined preproc.Truth
 	macro   *preproc.Macro
 }
@@ -33,28 +34,28 @@ const (
 	opaque    = "opaque"
 )
 
-// predefinedMacro returns what compilers and builds make of a macro, or nil if they are silent on it.
-func (m *Matrix) predefinedMacro(name string) []definition {
+// predefinedMacro returns how compilers and builds define a macro before any source, or nil if it is none of theirs.
+func (m *Model) predefinedMacro(name string) []definition {
 	if cached, ok := m.predefined.Load(name); ok {
 		return cached.([]definition)
 	}
 	var definitions []definition
 	var values []string
 	if cuda := m.isCUDAMacro(name); cuda || IsROCmMacro(name) {
-		for i := range m.configs {
-			value := m.valueIn(&m.configs[i], name, cuda)
+		for i := range m.Matrix.Configs {
+			value := m.valueIn(&m.Matrix.Configs[i], name, cuda)
 			n := slices.Index(values, value)
 			if n < 0 {
-				n, values, definitions = len(values), append(values, value), append(definitions, define(value, Set{}))
+				n, values, definitions = len(values), append(values, value), append(definitions, define(value, matrix.Set{}))
 			}
-			definitions[n].in.add(i)
+			definitions[n].in.Add(i)
 		}
 	}
 	m.predefined.Store(name, definitions)
 	return definitions
 }
 
-func define(value string, in Set) definition {
+func define(value string, in matrix.Set) definition {
 	switch value {
 	case undefined:
 		return definition{in: in, defined: preproc.False}
@@ -73,12 +74,12 @@ func when(condition bool, value string) string {
 	return undefined
 }
 
-func (m *Matrix) isCUDAMacro(name string) bool {
+func (m *Model) isCUDAMacro(name string) bool {
 	entry, known := m.Rules.Name(name)
 	return known && entry.HIP != name && entry.Kind != rules.DeviceFunction || strings.HasPrefix(name, "__CUDA") || strings.HasPrefix(name, "__NVC")
 }
 
-func (m *Matrix) valueIn(c *Config, name string, cuda bool) string {
+func (m *Model) valueIn(c *matrix.Config, name string, cuda bool) string {
 	switch {
 	case c.NVIDIA && name == "__CUDA_ARCH__":
 		return when(c.Device, opaque)
@@ -111,7 +112,7 @@ func (m *Matrix) valueIn(c *Config, name string, cuda bool) string {
 	case "HIP_VERSION_MINOR":
 		return strconv.Itoa(minor)
 	case "TORCH_HIP_VERSION":
-		if m.torch {
+		if m.Converter.IsTorch() {
 			return strconv.Itoa(major*100 + minor)
 		}
 	case "__HIP_DEVICE_COMPILE__":
@@ -120,7 +121,7 @@ func (m *Matrix) valueIn(c *Config, name string, cuda bool) string {
 	return targetValue(c, name)
 }
 
-func targetValue(c *Config, name string) string {
+func targetValue(c *matrix.Config, name string) string {
 	target := c.Target.Name
 	switch {
 	case strings.HasPrefix(name, "__AMDGCN_WAVEFRONT_SIZE") && c.Target.Wavefront != 0:

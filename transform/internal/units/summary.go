@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/compat"
 	"github.com/hipshift/hipshift/transform/internal/preproc"
 	"github.com/hipshift/hipshift/transform/internal/project"
 	"github.com/hipshift/hipshift/transform/internal/source"
@@ -16,23 +17,30 @@ import (
 	"github.com/hipshift/hipshift/transform/internal/token"
 )
 
-// Trait is a fact about a file's own text that other files care about.
-type Trait uint16
-
-// The traits.
-const (
-	HasKernels Trait = 1 << iota // it defines or launches a kernel
-	IsTwin                       // PyTorch's hipify wrote it
-	// The traits from here on are the [Reader]'s to set.
-	ReaderTrait
-)
+// Traits are facts about a file's own text that the conversion of other files depends on.
+// Package analysis sets them, where hipshift converts.
+type Traits struct {
+	HasCUDA        bool // a name, header, qualifier or launch of CUDA's
+	HasGPUCode     bool // the same, or of HIP's
+	MayMatter      bool // a change or a rule may find something in it
+	UsesCUB        bool
+	OpensCUB       bool // with `using namespace`
+	UsesGroups     bool // cooperative groups
+	NeedsOwnGroups bool // more of them than HIP has
+	HasWarpCode    bool // its conversion depends on the warp width
+	PicksWarpWidth bool // it gives ROCm a warp width of its own
+	// Parts are those of the generated header that it uses, if an earlier run converted it.
+	Parts []compat.Part
+}
 
 // Summary is what is kept of a file once its text is dropped.
 type Summary struct {
 	preproc.Outline
-	Checksum uint64
-	Refusal  *Refusal
-	Traits   Trait
+	Checksum   uint64
+	Refusal    *Refusal
+	HasKernels bool // it defines or launches a kernel
+	IsTwin     bool // PyTorch's hipify wrote it
+	Traits
 	// Notable is its words that the rules know, or that speak of HIP or of lanes, in the order of first use.
 	Notable      []string
 	Declared     []Declared // in the order of the file
@@ -43,6 +51,7 @@ type Summary struct {
 	defines    func() []int32 // steps, sorted by the macro's name
 	globals    func() map[string][]*Declared
 	rocmGroups func() map[int32]bool
+	openers    func() []int
 }
 
 // Refusal is why a file, or the rest of one, is not read.
@@ -50,9 +59,6 @@ type Refusal struct {
 	Cause error
 	Place source.Place
 }
-
-// Reader adds what depends on the converter to a file's summary.
-type Reader func(*syntax.File, *Summary)
 
 func parse(tree *project.Tree, path string) (*syntax.File, *Refusal) {
 	file, err := tree.Load(path)
@@ -76,9 +82,10 @@ func (f *File) Reread(tree *project.Tree) (*syntax.File, *Refusal) {
 }
 
 func (l Loader) summarize(path string) *Summary {
-	set := l.Resolver.Rules
+	set := l.Rules
 	s := &Summary{Outline: preproc.Outline{Branches: 1}}
 	s.defines, s.globals, s.rocmGroups = sync.OnceValue(s.indexDefines), sync.OnceValue(s.indexGlobals), sync.OnceValue(s.findROCmGroups)
+	s.openers = sync.OnceValue(func() []int { return s.Openers() })
 	f, refusal := parse(l.Tree, path)
 	if s.Refusal = refusal; refusal != nil {
 		return s
@@ -86,12 +93,7 @@ func (l Loader) summarize(path string) *Summary {
 	defer f.Release()
 	s.Outline, s.Checksum = preproc.Read(f.File), f.Source.Checksum()
 	s.Suppressions = source.ReadSuppressions(f.Source, f.Comments)
-	if f.Has("__global__") || f.HasLaunch() {
-		s.Traits |= HasKernels
-	}
-	if strings.HasPrefix(f.Source.Text, rules.TwinMarker) {
-		s.Traits |= IsTwin
-	}
+	s.HasKernels, s.IsTwin = f.Has("__global__") || f.HasLaunch(), strings.HasPrefix(f.Source.Text, rules.TwinMarker)
 	for word := range f.Words() {
 		lanes := NamesLanes(word)
 		if !lanes && !LooksLikeHIP(word) && !set.Knows(word) {
@@ -104,7 +106,7 @@ func (l Loader) summarize(path string) *Summary {
 	}
 	s.findPastedAliases(f, set)
 	slices.SortFunc(s.Declared, func(a, b Declared) int { return a.At - b.At })
-	l.Read(f, s)
+	l.Annotate(f, s)
 	return s
 }
 

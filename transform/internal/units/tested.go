@@ -27,6 +27,9 @@ func (g *Graph) indexMacros(predefines []string) {
 		for _, condition := range file.Converted {
 			g.markTested(condition...)
 		}
+		for _, condition := range file.original {
+			g.markTested(condition...)
+		}
 	}
 	for _, file := range slices.Backward(g.Files) {
 		file.skipped = make([]int32, len(file.Steps)+1)
@@ -88,7 +91,7 @@ func (g *Graph) markTested(words ...string) {
 	}
 }
 
-// mostMeanings bounds the different definitions of one name that rules look at, since they do so at each of its uses.
+// mostMeanings limits the different definitions of one name that rules look at, since they do so at each of its uses.
 const mostMeanings = 256
 
 // Definitions returns the definitions that the project has of a macro. It needs a [Model].

@@ -4,18 +4,20 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/hipshift/hipshift/transform/internal/matrix"
+	"github.com/hipshift/hipshift/transform/internal/preproc"
 	"github.com/hipshift/hipshift/transform/internal/source"
 )
 
 // Unit is a translation unit: one source with all that it reads.
 type Unit struct {
 	Model  *Model
+	Source *File
 	Visits []Visit // in the order of reading
 	Hidden []Hidden
 
-	expanded map[string]Set
+	expanded map[string]matrix.Set
 	bindings map[string][]Binding
-	declared map[string]Set
 }
 
 // Visit is one reading of a file.
@@ -23,9 +25,9 @@ type Visit struct {
 	File     *File
 	State    State
 	Parent   int // the visit that includes it, or -1
-	Line     int // of that include
+	Step     int // of that include
 	Depth    int
-	Branches []Activity
+	Branches []matrix.Activity
 	Refusal  *Refusal // set if a limit cut this reading short
 }
 
@@ -52,7 +54,8 @@ func (u *Unit) Chain(visit *Visit) []source.Link {
 	for ; visit.Parent >= 0; visit = &u.Visits[visit.Parent] {
 		if length > longestChain/2 || visit.Depth == length {
 			length--
-			chain[length] = source.Link{Path: u.Visits[visit.Parent].File.Path, Line: visit.Line}
+			includer := u.Visits[visit.Parent].File
+			chain[length] = source.Link{Path: includer.Path, Line: int(includer.Steps[visit.Step].Line)}
 		}
 	}
 	return chain
@@ -60,10 +63,12 @@ func (u *Unit) Chain(visit *Visit) []source.Link {
 
 // Binding is a macro or declaration that the project gives a name, and where the unit reads it.
 type Binding struct {
-	Activity
-	Owner       string
+	matrix.Activity
+	// MemberIn is the file that declares it as a member of a class or namespace; nil for a global.
+	MemberIn    *File
 	Type, Value []string
 	IsMacro     bool
+	ForROCm     bool     // it is declared under a condition that speaks of ROCm
 	Parameters  []string // of a function-like macro
 }
 
@@ -82,12 +87,16 @@ func (u *Unit) Bindings(name string) []Binding {
 		}
 		if len(visit.File.Declared) > 0 {
 			for _, d := range visit.File.globals()[name] {
-				bindings = appendBinding(bindings, Binding{Activity: visit.Branches[d.Branch], Owner: d.Owner, Type: d.TypeWords, Value: d.ValueWords})
+				binding := Binding{Activity: visit.Branches[d.Branch], Type: d.TypeWords, Value: d.ValueWords, ForROCm: visit.File.IsUnderROCmTest(d.Branch)}
+				if d.Scope != "" {
+					binding.MemberIn = visit.File
+				}
+				bindings = appendBinding(bindings, binding)
 			}
 		}
 	}
 	if u.bindings == nil {
-		u.bindings, u.declared = map[string][]Binding{}, map[string]Set{}
+		u.bindings = map[string][]Binding{}
 	}
 	u.bindings[name] = bindings
 	return bindings
@@ -96,11 +105,11 @@ func (u *Unit) Bindings(name string) []Binding {
 // appendBinding folds a repetition into the binding before it, since rules read the list at each use of the name.
 func appendBinding(bindings []Binding, b Binding) []Binding {
 	if len(bindings) >= mostMeanings {
-		b = Binding{Activity: Activity{Possible: b.Possible}} // of unknown meaning
+		b = Binding{Activity: matrix.Activity{Possible: b.Possible}} // of unknown meaning
 	}
 	if len(bindings) > 0 {
 		last := &bindings[len(bindings)-1]
-		if last.Owner == b.Owner && last.IsMacro == b.IsMacro && slices.Equal(last.Type, b.Type) && slices.Equal(last.Value, b.Value) && slices.Equal(last.Parameters, b.Parameters) {
+		if last.MemberIn == b.MemberIn && last.IsMacro == b.IsMacro && last.ForROCm == b.ForROCm && slices.Equal(last.Type, b.Type) && slices.Equal(last.Value, b.Value) && slices.Equal(last.Parameters, b.Parameters) {
 			last.Activity = last.Or(b.Activity)
 			return bindings
 		}
@@ -108,21 +117,30 @@ func appendBinding(bindings []Binding, b Binding) []Binding {
 	return append(bindings, b)
 }
 
-// Declares returns the configurations in which the unit may give a name a meaning of its own.
-func (u *Unit) Declares(name string) Set {
-	in, ok := u.declared[name]
-	if !ok {
-		for _, binding := range u.Bindings(name) {
+// Declares returns the configurations in which the unit may give a name, as a file uses it, a meaning of its own.
+// The members that this file declares do not count, since its own analysis knows where those are visible.
+func (u *Unit) Declares(name string, user *File) (in matrix.Set) {
+	for _, binding := range u.Bindings(name) {
+		if binding.MemberIn != user {
 			in = in.Or(binding.Possible)
 		}
-		u.declared[name] = in
 	}
 	return in
 }
 
+// Reads returns the configurations that read a branch of a file.
+func (u *Unit) Reads(file *File, branch preproc.Branch) (active matrix.Activity) {
+	for n := range u.Visits {
+		if u.Visits[n].File == file {
+			active = active.Or(u.Visits[n].Branches[branch])
+		}
+	}
+	return active
+}
+
 // Includes yields the includes that the unit may read.
-func (u *Unit) Includes() iter.Seq2[Edge, Activity] {
-	return func(yield func(Edge, Activity) bool) {
+func (u *Unit) Includes() iter.Seq2[Edge, matrix.Activity] {
+	return func(yield func(Edge, matrix.Activity) bool) {
 		for _, visit := range u.Visits {
 			for _, edge := range visit.File.Includes {
 				if active := visit.Branches[visit.File.Steps[edge.Step].In]; !active.Possible.IsEmpty() && !yield(edge, active) {

@@ -3,6 +3,7 @@ package units
 import (
 	"slices"
 
+	"github.com/hipshift/hipshift/transform/internal/matrix"
 	"github.com/hipshift/hipshift/transform/internal/preproc"
 )
 
@@ -12,17 +13,17 @@ type Use struct {
 	Macro  string // the macro whose body it is in, if any
 }
 
-// Expands returns the configurations in which code of the unit surely uses a macro,
-// itself or through others. Until then, nothing in its body can break a build.
-func (u *Unit) Expands(macro string) Set {
+// Expands returns the configurations in which code of the unit surely uses a macro, directly or
+// through others. A macro that is never used cannot break a build, whatever its body has.
+func (u *Unit) Expands(macro string) matrix.Set {
 	in, ok := u.expanded[macro]
 	if ok {
 		return in
 	}
 	if u.expanded == nil {
-		u.expanded = map[string]Set{}
+		u.expanded = map[string]matrix.Set{}
 	}
-	u.expanded[macro] = Set{} // ends a cycle
+	u.expanded[macro] = matrix.Set{} // ends a cycle
 	for _, visit := range u.Visits {
 		for _, use := range visit.File.words()[macro] {
 			active := visit.Branches[use.Branch].Sure

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/matrix"
 	"github.com/hipshift/hipshift/transform/internal/preproc"
 	"github.com/hipshift/hipshift/transform/internal/project"
 )
@@ -21,7 +22,7 @@ var errIncludeDepth = fmt.Errorf("includes are nested deeper than the limit of %
 
 // Walk preprocesses a root in some configurations, and hands the result to use.
 // The unit is valid only during that call. Walk is safe for concurrent use.
-func (m *Model) Walk(root Root, configs Set, use func(*Unit)) {
+func (m *Model) Walk(root Root, configs matrix.Set, use func(*Unit)) {
 	w, ok := m.walkers.Get().(*walker)
 	if !ok {
 		w = &walker{Model: m, entered: map[entryKey]*entry{}, macros: macroTable{model: m, states: map[string]*macroState{}}}
@@ -29,22 +30,22 @@ func (m *Model) Walk(root Root, configs Set, use func(*Unit)) {
 	defer m.walkers.Put(w)
 	clear(w.entered)
 	w.root, w.arena = root, w.arena[:0]
-	w.unit = Unit{Model: m, Visits: w.unit.Visits[:0], Hidden: w.unit.Hidden[:0]}
+	w.unit = Unit{Model: m, Source: root.File, Visits: w.unit.Visits[:0], Hidden: w.unit.Hidden[:0]}
 
 	state := Converted
 	if root.File.Language == project.HIPSource || m.Converter == rules.NoConverter {
 		state = Raw
 	}
-	if root.File.Language == project.HostSource && root.File.Traits&HasKernels == 0 {
+	if root.File.Language == project.HostSource && !root.File.HasKernels {
 		configs = configs.Minus(m.Matrix.Device())
 	}
 	w.macros.reset(root)
 	for _, forced := range root.Includes {
 		if file := m.Graph.File(forced); file != nil {
-			w.enter(Visit{File: file, State: state, Parent: -1}, Activity{configs, configs})
+			w.enter(Visit{File: file, State: state, Parent: -1}, matrix.Activity{Sure: configs, Possible: configs})
 		}
 	}
-	w.enter(Visit{File: root.File, State: state, Parent: -1}, Activity{configs, configs})
+	w.enter(Visit{File: root.File, State: state, Parent: -1}, matrix.Activity{Sure: configs, Possible: configs})
 	use(&w.unit)
 }
 
@@ -54,11 +55,12 @@ type walker struct {
 	unit    Unit
 	macros  macroTable
 	entered map[entryKey]*entry
-	arena   []Activity
+	arena   []matrix.Activity
 	env     environment // of the current test; here, so that no test allocates one
 }
 
-// entryKey is a file in one state or, since its twin has the same one, its include guard.
+// entryKey tells whether a file was read before. For a file with an include guard it is that guard,
+// which a converted copy of the file has too.
 type entryKey struct {
 	file  *File
 	state State
@@ -66,13 +68,13 @@ type entryKey struct {
 }
 
 type entry struct {
-	read    Activity
+	read    matrix.Activity
 	visits  int
 	changes int // of the macro table, at the last visit
 }
 
-// admit returns the configurations in which a file has something new to show.
-func (w *walker) admit(visit Visit, active Activity) Activity {
+// admit returns the configurations in which reading a file, perhaps again, can give something new.
+func (w *walker) admit(visit Visit, active matrix.Activity) matrix.Activity {
 	file, key := visit.File, entryKey{file: visit.File, state: visit.State}
 	if file.Guard != "" {
 		key = entryKey{guard: file.Guard}
@@ -96,16 +98,16 @@ func (w *walker) admit(visit Visit, active Activity) Activity {
 // reopen lets a file be read again, if a macro that is being undefined is its include guard.
 func (w *walker) reopen(guard string) {
 	if e := w.entered[entryKey{guard: guard}]; e != nil && e.visits < MaxReadings {
-		e.read = Activity{}
+		e.read = matrix.Activity{}
 	}
 }
 
-func (w *walker) enter(visit Visit, active Activity) {
+func (w *walker) enter(visit Visit, active matrix.Activity) {
 	if active = w.admit(visit, active); active.Possible.IsEmpty() {
 		return
 	}
 	if len(w.arena)+visit.File.Branches > cap(w.arena) {
-		w.arena = make([]Activity, 0, 2*(cap(w.arena)+visit.File.Branches))
+		w.arena = make([]matrix.Activity, 0, 2*(cap(w.arena)+visit.File.Branches))
 	}
 	visit.Branches = w.arena[len(w.arena) : len(w.arena)+visit.File.Branches]
 	w.arena = w.arena[:len(w.arena)+len(visit.Branches)]
@@ -121,7 +123,7 @@ func (w *walker) run(index int) {
 	for n := 0; n < len(file.Steps); n++ {
 		switch step := &file.Steps[n]; step.Op {
 		case preproc.If, preproc.Elif, preproc.Else:
-			taken, left := branches[step.In], Activity{}
+			taken, left := branches[step.In], matrix.Activity{}
 			if step.Op != preproc.Else && n != file.GuardStep() {
 				taken, left = w.test(index, n)
 			}
@@ -150,26 +152,30 @@ func (w *walker) run(index int) {
 }
 
 // test divides the configurations that reach a condition into those that take its branch and those that go on.
-func (w *walker) test(index, step int) (taken, left Activity) {
+func (w *walker) test(index, step int) (taken, left matrix.Activity) {
 	visit := &w.unit.Visits[index]
 	reaching := visit.Branches[visit.File.Steps[step].In]
-	var results [3]Set
+	var results [3]matrix.Set
 	var hiding []string
 	for pending := reaching.Possible; !pending.IsEmpty(); {
 		// Evaluating one configuration shows which others see the same macros.
 		env := &w.env
-		*env = environment{w: w, from: visit.File, config: pending.first(), alike: pending, unknown: env.unknown[:0]}
-		if visit.State != Raw && visit.File.Converted[step] != nil && w.Matrix.NVIDIA.has(env.config) {
+		*env = environment{w: w, from: visit.File, config: pending.First(), alike: pending, unknown: env.unknown[:0]}
+		if visit.File.differsByPlatform(step, visit.State) && w.Matrix.NVIDIA.Has(env.config) {
 			env.alike = w.Matrix.NVIDIA.And(pending) // they come first, and read the condition unconverted
 		}
-		truth, onROCm := preproc.Unknown, w.Matrix.ROCm.has(env.config)
+		truth, onROCm := preproc.Unknown, w.Matrix.ROCm.Has(env.config)
 		if visit.Refusal == nil {
+			condition := visit.File.conditionOnNVIDIA(step)
+			if onROCm {
+				condition = visit.File.ConditionIn(step, visit.State != Raw)
+			}
 			var err error
-			if truth, err = preproc.Evaluate(visit.File.ConditionIn(step, onROCm && visit.State != Raw), env); err != nil {
+			if truth, err = preproc.Evaluate(condition, env); err != nil {
 				visit.refuse(step, err)
 			}
 		}
-		if truth == preproc.Unknown && w.NotesHidden && env.alike.And(w.Matrix.ROCm).Meets(reaching.Sure) {
+		if truth == preproc.Unknown && w.Mode == project.Check && env.alike.And(w.Matrix.ROCm).Meets(reaching.Sure) {
 			hiding = append(hiding, env.unknown...)
 		}
 		results[truth], pending = results[truth].Or(env.alike), pending.Minus(env.alike)
@@ -178,8 +184,8 @@ func (w *walker) test(index, step int) (taken, left Activity) {
 	for _, macro := range slices.Compact(hiding) {
 		w.unit.Hidden = append(w.unit.Hidden, Hidden{visit.File, step, macro})
 	}
-	taken = Activity{reaching.Sure.And(results[preproc.True]), reaching.Possible.Minus(results[preproc.False])}
-	left = Activity{reaching.Sure.And(results[preproc.False]), reaching.Possible.Minus(results[preproc.True])}
+	taken = matrix.Activity{Sure: reaching.Sure.And(results[preproc.True]), Possible: reaching.Possible.Minus(results[preproc.False])}
+	left = matrix.Activity{Sure: reaching.Sure.And(results[preproc.False]), Possible: reaching.Possible.Minus(results[preproc.True])}
 	return taken, left
 }
 
@@ -196,7 +202,7 @@ func (w *walker) include(index, step int) {
 	case from.Depth >= MaxIncludeDepth:
 		from.refuse(step, errIncludeDepth)
 	default:
-		next := Visit{File: edge.To, State: w.stateOver(from, edge), Parent: index, Line: int(from.File.Steps[step].Line), Depth: from.Depth + 1}
+		next := Visit{File: edge.To, State: w.stateOver(from, edge), Parent: index, Step: step, Depth: from.Depth + 1}
 		w.enter(next, from.Branches[from.File.Steps[step].In])
 	}
 }
@@ -211,7 +217,9 @@ func (w *walker) stateOver(from *Visit, edge Edge) State {
 	switch {
 	case edge.To.Language == project.HIPSource:
 		return Raw
-	case w.AllConverted, edge.Twin && w.Converter.IsTorch():
+	case w.Mode != project.Check: // in a tree that convert writes, .hip files read converted headers too
+		return Converted
+	case edge.Twin && w.Converter.IsTorch():
 		return Converted
 	case edge.Twin:
 		return Twin

@@ -112,7 +112,7 @@ func (a *App) runConvert(f convertFlags) error {
 	var outcome []string
 	switch {
 	case f.diff:
-		outcome, err = []string{"Nothing was written; `git apply` takes the patch."}, a.printPatch(result.Changes)
+		outcome, err = []string{"Nothing was written; `git apply` takes the patch."}, a.printPatch(filesOf(result))
 	case f.inPlace:
 		outcome, err = a.writeInPlace(output.InPlace{Backup: f.backup, Force: f.force}, result)
 	default:
@@ -129,6 +129,11 @@ func (a *App) convert(options transform.ConvertOptions) (*transform.Result, erro
 	defer progress.stop()
 	options.Progress = progress.update
 	return transform.Convert(options)
+}
+
+// filesOf returns all that a conversion writes.
+func filesOf(result *transform.Result) []*transform.Change {
+	return slices.Concat(result.Records, result.Changes)
 }
 
 func (a *App) convertToStdout(f convertFlags) error {
@@ -161,7 +166,7 @@ func (a *App) readInput(path string) ([]byte, error) {
 }
 
 func (a *App) writeInPlace(inPlace output.InPlace, result *transform.Result) ([]string, error) {
-	err := a.writeFiles(func(ctx context.Context) error { return inPlace.Write(ctx, result.Changes) })
+	err := a.writeFiles(func(ctx context.Context) error { return inPlace.Write(ctx, filesOf(result)) })
 	switch {
 	case result.Summary.Changed == 0:
 		return nil, err
@@ -174,7 +179,7 @@ func (a *App) writeInPlace(inPlace output.InPlace, result *transform.Result) ([]
 func (a *App) writeMirror(mirror output.Mirror, result *transform.Result) ([]string, error) {
 	var done output.Mirrored
 	err := a.writeFiles(func(ctx context.Context) (err error) {
-		done, err = mirror.Write(ctx, result.Changes)
+		done, err = mirror.Write(ctx, filesOf(result))
 		return err
 	})
 	wrote := fmt.Sprintf("Wrote %s to %s", format.Count(done.Written, "file"), mirror.Dir)

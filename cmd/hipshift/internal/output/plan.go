@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/hipshift/hipshift/transform"
@@ -238,7 +239,7 @@ func (p *mirrorPlan) refuseLosses() error {
 		r, isRecorded := p.recorded[name]
 		switch {
 		case f.old == f.new:
-			p.outcome.Unchanged++
+			p.outcome.Unchanged += countsAsOutput(name)
 			continue
 		case f.old == absent || r.wrote(f.old):
 		case f.old == directory && p.willBeEmpty(name):
@@ -250,7 +251,7 @@ func (p *mirrorPlan) refuseLosses() error {
 		default:
 			foreign = append(foreign, Obstacle{f.path, "was not written by hipshift"})
 		}
-		p.outcome.Written++
+		p.outcome.Written += countsAsOutput(name)
 	}
 	if len(folders) > 0 || p.Force {
 		return refuse("--out never deletes a folder with other files in it", folders, "Move them away.")
@@ -270,4 +271,12 @@ func (p *mirrorPlan) willBeEmpty(folder string) bool {
 		}
 	}
 	return err == nil
+}
+
+// countsAsOutput is 0 for hipshift's notes to itself, which a summary does not count, and 1 for any other file.
+func countsAsOutput(name string) int {
+	if strings.HasPrefix(filepath.Base(name), ".hipshift-") {
+		return 0
+	}
+	return 1
 }

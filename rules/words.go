@@ -1,0 +1,84 @@
+package rules
+
+import (
+	_ "embed"
+	"fmt"
+	"sync"
+
+	"github.com/pelletier/go-toml/v2"
+)
+
+//go:embed data/words.toml
+var wordsFile string
+
+// WordLists is data/words.toml, which explains each list. A rule file cannot extend it.
+type WordLists struct {
+	Language struct {
+		Qualifiers         []string `toml:"qualifiers"`
+		Attributes         []string `toml:"attributes"`
+		NeedlessQualifiers []string `toml:"needless_qualifiers"`
+		BuiltIns           []string `toml:"built_ins"`
+		VectorTypes        []string `toml:"vector_types"`
+		AtomicsHIPHas      []string `toml:"atomics_hip_has"`
+		LockAtomics        []string `toml:"lock_atomics"`
+		TicketAtomics      []string `toml:"ticket_atomics"`
+		Pauses             []string `toml:"pauses"`
+		NVIDIANamespaces   []string `toml:"nvidia_namespaces"`
+		BuildMacros        []string `toml:"build_macros"`
+		LibraryPrefixes    []string `toml:"library_prefixes"`
+		PastedPrefixes     []string `toml:"pasted_prefixes"`
+		CommonPrefixes     []string `toml:"common_prefixes"`
+	} `toml:"language"`
+	Warp struct {
+		Masked           []string `toml:"masked"`
+		Unmasked         []string `toml:"unmasked"`
+		Ballots          []string `toml:"ballots"`
+		ReducingShuffles []string `toml:"reducing_shuffles"`
+		BitFunctions     []string `toml:"bit_functions"`
+		SizeAttributes   []string `toml:"size_attributes"`
+		AttributeQueries []string `toml:"attribute_queries"`
+	} `toml:"warp"`
+	Groups struct {
+		ExtraHeaders []string `toml:"extra_headers"`
+		ExtraNames   []string `toml:"extra_names"`
+		ExtraMembers []string `toml:"extra_members"`
+		Missing      []string `toml:"missing"`
+	} `toml:"groups"`
+	CUB struct {
+		WarpThreads         []string `toml:"warp_threads"`
+		WarpCounters        []string `toml:"warp_counters"`
+		WavefrontAlgorithms []string `toml:"wavefront_algorithms"`
+	} `toml:"cub"`
+	API struct {
+		Handles               []string `toml:"handles"`
+		Gemms                 []string `toml:"gemms"`
+		PlainBoundaryModes    []string `toml:"plain_boundary_modes"`
+		ClampingBoundaryModes []string `toml:"clamping_boundary_modes"`
+		LookUps               []string `toml:"look_ups"`
+		RunTimeCompilers      []string `toml:"run_time_compilers"`
+	} `toml:"api"`
+	Assembly struct {
+		Opcodes          []string `toml:"opcodes"`
+		Modifiers        []string `toml:"modifiers"`
+		BareInstructions []string `toml:"bare_instructions"`
+	} `toml:"assembly"`
+	Alternatives      map[Library]string `toml:"alternatives"`
+	LibraryHeaders    map[Library]string `toml:"library_headers"`
+	SharedLibraries   map[string]string  `toml:"shared_libraries"`
+	ComputeTypes      map[string]string  `toml:"compute_types"`
+	RegisterFlags     map[string]string  `toml:"register_flags"`
+	LocationCalls     map[string]string  `toml:"location_calls"`
+	StandIns          map[string]string  `toml:"stand_ins"`
+	SupersededHeaders map[string]string  `toml:"superseded_headers"`
+}
+
+// Words returns the embedded lists, which must not be changed.
+var Words = sync.OnceValue(func() *WordLists { return decodeEmbedded[WordLists](wordsFile) })
+
+func decodeEmbedded[T any](content string) *T {
+	decoded := new(T)
+	if err := toml.Unmarshal([]byte(content), decoded); err != nil {
+		panic(fmt.Sprintf("embedded rules: %v", err))
+	}
+	return decoded
+}

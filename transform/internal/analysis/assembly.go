@@ -1,0 +1,53 @@
+package analysis
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/token"
+)
+
+// Assembly is an asm statement.
+type Assembly struct {
+	token.Range        // from the keyword to the closing parenthesis
+	Open        int    // the opening parenthesis
+	Template    string // its string literals, joined
+	Operands    int    // the token after the template
+}
+
+// AsmKeywords open an asm statement.
+var AsmKeywords = []string{"asm", "__asm__", "__asm"}
+
+// AssemblyAt returns the statement that the keyword at i opens.
+func (f *File) AssemblyAt(i int) (Assembly, bool) {
+	open := i + 1
+	for f.Is(open, "volatile", "__volatile__", "__volatile", "inline") {
+		open++
+	}
+	if !f.Is(open, "(") || f.Partner(open) < 0 {
+		return Assembly{}, false
+	}
+	a := Assembly{Range: token.Range{First: i, Last: f.Partner(open)}, Open: open, Operands: open + 1}
+	var template strings.Builder
+	for ; a.Operands < a.Last && !f.Is(a.Operands, ":", "::"); a.Operands++ {
+		if f.Kind(a.Operands) == token.String {
+			_, text, _ := strings.Cut(f.Text(a.Operands), `"`)
+			template.WriteString(strings.TrimSuffix(text, `"`))
+		}
+	}
+	a.Template = strings.NewReplacer(`\n`, " ", `\t`, " ", `\r`, " ").Replace(template.String())
+	return a, true
+}
+
+// IsPTX tells PTX from the assembly of AMD GPUs and of hosts.
+func (a Assembly) IsPTX() bool {
+	ptx := &rules.Words().Assembly
+	for word := range strings.FieldsFuncSeq(a.Template, func(r rune) bool { return strings.ContainsRune(" ;{}(),:", r) }) {
+		parts := strings.Split(word, ".")
+		if word == ".reg" || slices.Contains(ptx.Opcodes, parts[0]) && slices.ContainsFunc(parts[1:], func(part string) bool { return slices.Contains(ptx.Modifiers, part) }) {
+			return true
+		}
+	}
+	return slices.Contains(ptx.BareInstructions, strings.TrimSpace(a.Template))
+}

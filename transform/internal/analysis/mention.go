@@ -1,0 +1,109 @@
+package analysis
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/units"
+)
+
+// Mention is a token that means a name of the CUDA toolkit.
+type Mention struct {
+	At  int
+	Key string // the name as the rules spell it, such as thrust::cuda
+	*rules.Name
+}
+
+// Mentions returns the file's uses of toolkit names that differ on some ROCm release, in order.
+// It leaves out the project's own names, and the macros that only conditions test.
+func (f *File) Mentions() []Mention {
+	if f.mentions != nil {
+		return f.mentions
+	}
+	f.mentions = []Mention{}
+	for _, word := range f.Node.Notable {
+		if name, ok := f.Rules().Name(word); ok && (name.HIP != word || !name.Includes(f.Matrix().Oldest)) {
+			for i := range f.Uses(word) {
+				if (name.Kind != rules.Namespace || f.namesNamespace(i)) && f.MeansToolkit(i) {
+					f.mentions = append(f.mentions, Mention{i, word, &name})
+				}
+			}
+		}
+		for _, qualifier := range f.Rules().Qualifiers(word) {
+			name, _ := f.Rules().Name(qualifier + "::" + word)
+			for i := range f.Uses(word) {
+				if f.Qualifier(i) == qualifier && f.InCode(i) && (qualifier != "system" || f.Qualifier(i-2) == "thrust") {
+					f.mentions = append(f.mentions, Mention{i, qualifier + "::" + word, &name})
+				}
+			}
+		}
+	}
+	slices.SortFunc(f.mentions, func(a, b Mention) int { return a.At - b.At })
+	return f.mentions
+}
+
+// HIPMentions returns the uses of HIP's names that CUDA names become, in order. The key of each is the HIP name.
+// With them a rule finds in converted code what it found before the conversion.
+func (f *File) HIPMentions() (mentions []Mention) {
+	for _, word := range f.Node.Notable {
+		if !units.LooksLikeHIP(word) || len(rules.CUDANames(word)) == 0 {
+			continue
+		}
+		name, _ := f.Rules().Name(slices.Max(rules.CUDANames(word))) // the runtime's name sorts after the driver's
+		for i := range f.Uses(word) {
+			if f.MeansToolkit(i) {
+				mentions = append(mentions, Mention{i, word, &name})
+			}
+		}
+	}
+	slices.SortFunc(mentions, func(a, b Mention) int { return a.At - b.At })
+	return mentions
+}
+
+// UsesInEitherSpelling yields the tokens that spell one of some CUDA names, or the HIP name that it becomes.
+func (f *File) UsesInEitherSpelling(cudaNames ...string) iter.Seq[int] {
+	words := slices.Clone(cudaNames)
+	if slices.ContainsFunc(f.Node.Notable, units.LooksLikeHIP) {
+		for _, cuda := range cudaNames {
+			if name, _ := f.Rules().Name(cuda); name.HIP != "" && !slices.Contains(words, name.HIP) {
+				words = append(words, name.HIP)
+			}
+		}
+	}
+	return f.Uses(words...)
+}
+
+// namesNamespace reports whether token i stands where only a namespace can. Elsewhere cub may be a variable.
+func (f *File) namesNamespace(i int) bool {
+	return f.Is(i+1, "::") || f.Is(i-1, "namespace") || f.Is(i-3, "namespace") && f.Is(i-1, "=") || f.Is(i-1, "::") && f.Is(i-2, "namespace")
+}
+
+// MeansToolkit reports whether the identifier at i is in code, and is the toolkit's name
+// rather than a member, a part of a pasted name, or something that the project declares.
+func (f *File) MeansToolkit(i int) bool {
+	if f.IsMember(i) || f.IsPasted(i) || !f.InCode(i) || f.IsLabel(i) {
+		return false
+	}
+	if qualifier := f.Qualifier(i); qualifier != "" && qualifier != "::" {
+		// An enumerator may be qualified by its type.
+		if owner, ok := f.Rules().Name(qualifier); !ok || owner.Kind != rules.Type {
+			return false
+		}
+	}
+	return !f.IsOwn(i) && !f.IsQualifiedByTemplate(i)
+}
+
+// IsEverydayName reports whether a device function has a name that others use too, as umin and glibc's __isnanl do.
+func IsEverydayName(name string) bool {
+	hasPrefix := func(prefixes ...string) bool {
+		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+	}
+	return !hasPrefix("__", "atomic", "cuda") || hasPrefix("__isnanl", "__isinfl", "__finitel", "__signbitl")
+}
+
+// IsBoundaryMode reports whether token i is the last argument of a surface function, which HIP's do not take.
+func (f *File) IsBoundaryMode(i int) bool {
+	return f.Is(i-1, ",") && f.Is(i+1, ")") && strings.HasPrefix(f.Text(f.Outer(i)-1), "surf")
+}

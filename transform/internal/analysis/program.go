@@ -1,0 +1,163 @@
+package analysis
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/matrix"
+	"github.com/hipshift/hipshift/transform/internal/parallel"
+	"github.com/hipshift/hipshift/transform/internal/project"
+	"github.com/hipshift/hipshift/transform/internal/units"
+)
+
+// Program is what the analysis of one file needs to know of the others. It is safe for concurrent use.
+type Program struct {
+	*units.Model
+	// Roots reach every file that is judged or converted.
+	Roots []units.Root
+	Warp  project.Warp
+
+	// Where hipshift converts, the roots are walked for ROCm and for NVIDIA first. The slices go by file ID.
+	coverage  [][]matrix.Activity // by branch: where any root reads it
+	cutShort  []bool              // a limit ended a walk of it
+	ownGroups []bool              // its cooperative groups come from the generated header
+	usesGPU   []bool              // it, or something that it includes, has CUDA or HIP
+	usesCUB   []bool
+	opensCUB  []bool
+	underNVCC []bool // it is GPU code that nvcc reads, after its implicit headers
+	exports   exports
+	includers sync.Map // see spreadUp
+	including func() map[string][]*units.File
+}
+
+// NewProgram prepares the analysis of what some roots read. Each of the extra files that none of them reads,
+// such as a header that nothing includes, becomes a root too. Warp is for files that no record gives a width.
+func NewProgram(model *units.Model, roots []units.Root, extra []*units.File, warp project.Warp) *Program {
+	count := len(model.Graph.Files)
+	p := &Program{Model: model, Roots: roots, Warp: warp, coverage: make([][]matrix.Activity, count), cutShort: make([]bool, count)}
+	p.including = sync.OnceValue(p.indexOutsideHeaders)
+	groups := newGroupUsers(count)
+	if p.Converts() || len(extra) > 0 {
+		p.survey(extra, groups)
+	}
+	p.ownGroups = groups.needOwn()
+	p.spreadTraits()
+	p.exports = p.indexExports()
+	return p
+}
+
+// Converts reports whether hipshift converts any of the roots.
+func (p *Program) Converts() bool {
+	return p.Converter == rules.Hipshift && slices.ContainsFunc(p.Roots, func(root units.Root) bool { return root.File.Language != project.HIPSource })
+}
+
+// WarpOf returns the warp width that a file is converted for.
+func (p *Program) WarpOf(file *units.File) project.Warp {
+	if record := p.Records.Of(file.Path); p.Mode == project.Check && record != nil && record.Warp != "" {
+		return record.Warp // a tree of several programs may have both widths
+	}
+	return p.Warp
+}
+
+func (p *Program) survey(extra []*units.File, groups *groupUsers) {
+	var mutex sync.Mutex
+	walk := func(root units.Root, configs matrix.Set) {
+		p.Walk(root, configs, func(unit *units.Unit) {
+			mutex.Lock()
+			defer mutex.Unlock()
+			p.cover(unit)
+			groups.join(unit)
+		})
+	}
+	walkAll := func(roots []units.Root) {
+		parallel.Each(len(roots), func(n int) { walk(roots[n], p.platformsOf(roots[n].File)) })
+	}
+	addRoots := func(files ...*units.File) {
+		p.Roots = append(slices.Clip(p.Roots), units.AsRoots(files)...)
+		walkAll(p.Roots[len(p.Roots)-len(files):])
+	}
+	walkAll(p.Roots)
+	addRoots(slices.DeleteFunc(slices.Clone(extra), func(file *units.File) bool { return p.Reads(file) || len(file.Includers) > 0 })...)
+	for _, file := range p.unreadNVIDIAHeaders() {
+		walk(units.Root{File: file}, p.Matrix.NVIDIA)
+	}
+	for _, file := range extra {
+		if !p.Reads(file) {
+			addRoots(file)
+		}
+	}
+}
+
+// platformsOf returns the configurations that a source was written for. A .hip file that includes
+// the generated header was a .cu file, and its headers may still wait for their conversion.
+func (p *Program) platformsOf(source *units.File) matrix.Set {
+	if source.Language == project.HIPSource && len(source.Parts) == 0 {
+		return p.Matrix.ROCm
+	}
+	return p.Matrix.ROCm.Or(p.Matrix.NVIDIA)
+}
+
+func (p *Program) cover(unit *units.Unit) {
+	for _, visit := range unit.Visits {
+		id := visit.File.ID
+		if p.cutShort[id] = p.cutShort[id] || visit.Refusal != nil; p.coverage[id] == nil {
+			p.coverage[id] = make([]matrix.Activity, len(visit.Branches))
+		}
+		for branch, active := range visit.Branches {
+			p.coverage[id][branch] = p.coverage[id][branch].Or(active)
+		}
+	}
+}
+
+// unreadNVIDIAHeaders returns what no walk has read, but a branch that is kept for NVIDIA includes.
+// An earlier run may have put that branch out of NVIDIA's reach, by converting a test around it.
+func (p *Program) unreadNVIDIAHeaders() (headers []*units.File) {
+	listed := map[*units.File]bool{}
+	for _, file := range p.Graph.Where(p.Reads) {
+		branches := sync.OnceValue(func() *branches { return p.branchesOf(file) })
+		for _, edge := range file.Includes {
+			if edge.To != nil && !p.Reads(edge.To) && !listed[edge.To] && file.Language != project.HIPSource && branches().kept[file.Steps[edge.Step].In] {
+				headers, listed[edge.To] = append(headers, edge.To), true
+			}
+		}
+	}
+	return headers
+}
+
+func (p *Program) spreadTraits() {
+	including := func(has func(*units.File) bool) []bool { return p.Graph.Spread(p.Graph.Where(has), units.Up) }
+	p.usesGPU = including(func(file *units.File) bool { return file.HasGPUCode })
+	p.usesCUB = including(func(file *units.File) bool { return file.UsesCUB })
+	p.opensCUB = including(func(file *units.File) bool { return file.OpensCUB })
+	p.underNVCC = p.Graph.Spread(p.Graph.Where(func(file *units.File) bool {
+		return file.Language == project.CUDASource || file.HasKernels || strings.HasSuffix(file.Path, ".cuh") || file.Language == project.HIPSource && len(file.Parts) > 0
+	}), units.Down)
+	for id, file := range p.Graph.Files {
+		p.underNVCC[id] = p.underNVCC[id] && (p.usesGPU[id] || file.Language == project.CUDASource)
+	}
+}
+
+// Reads reports whether a root that hipshift converts reads a file, on either platform.
+func (p *Program) Reads(file *units.File) bool { return p.coverage[file.ID] != nil }
+
+// WasCutShort reports whether a limit on macros or includes ended such a reading of a file.
+func (p *Program) WasCutShort(file *units.File) bool { return p.cutShort[file.ID] }
+
+// IsPlain reports whether a file is plain C or C++ in which no change or rule can find anything.
+// Such a file need not be read a second time.
+func (p *Program) IsPlain(file *units.File) bool {
+	return p.Converter == rules.Hipshift && p.Config.Converter != rules.TorchV1 && file.Language != project.CUDASource &&
+		!file.MayMatter && !file.UsesGroups && !file.NeedsOwnGroups && !file.HasWarpCode && !p.usesGPU[file.ID] &&
+		!slices.ContainsFunc(file.Includes, func(edge units.Edge) bool {
+			_, versioned := p.Rules.HIPHeader(edge.Name)
+			return versioned || edge.Deleted != "" || project.LanguageOf(edge.Name) == project.CUDASource
+		})
+}
+
+// UsesGPU reports whether the file, or something that it includes, has CUDA or HIP code.
+func (f *File) UsesGPU() bool { return f.program.usesGPU[f.Node.ID] }
+
+// UnderNVCC reports whether the file is GPU code that nvcc reads, after the headers that it includes by itself.
+func (f *File) UnderNVCC() bool { return f.program.underNVCC[f.Node.ID] }

@@ -1,0 +1,111 @@
+package analysis
+
+import (
+	"slices"
+
+	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/compat"
+	"github.com/hipshift/hipshift/transform/internal/preproc"
+	"github.com/hipshift/hipshift/transform/internal/project"
+	"github.com/hipshift/hipshift/transform/internal/syntax"
+	"github.com/hipshift/hipshift/transform/internal/units"
+)
+
+// TraitsOf works out, while a file is first read, what the conversion of the others depends on.
+// But for HasCUDA, the traits are the same before and after the file's own conversion, so that
+// the order in which files are converted does not show in the result.
+func TraitsOf(f *syntax.File, s *units.Summary, set *rules.Set) units.Traits {
+	cuda := hasCUDA(f, s, set)
+	gpu := cuda || hasHIP(f, s)
+	return units.Traits{
+		HasCUDA:        cuda,
+		HasGPUCode:     gpu,
+		MayMatter:      gpu || namesToolkit(s, set) || f.Has("__has_include"),
+		UsesCUB:        f.Has("cub", "hipcub"),
+		OpensCUB:       opensNamespace(f, "cub", "hipcub"),
+		UsesGroups:     f.Has(GroupsNamespace),
+		NeedsOwnGroups: needsOwnGroups(f, s),
+		HasWarpCode:    hasWarpCode(f, s, set),
+		PicksWarpWidth: picksWarpWidth(s),
+		Parts:          usedParts(f, s),
+	}
+}
+
+// UsesOutsideOff reports whether a word is used, but not between "hipshift: off" and "on", as in helpers that an earlier run inlined.
+func UsesOutsideOff(f *syntax.File, s *units.Summary, words ...string) bool {
+	for i := range f.Uses(words...) {
+		if !s.Suppressions.IsOff(f.Span(i).Start) {
+			return true
+		}
+	}
+	return false
+}
+
+func includesAny(s *units.Summary, test func(name string) bool) bool {
+	return slices.ContainsFunc(s.Steps, func(step preproc.Step) bool {
+		return step.Op == preproc.Include && test(project.ParseInclude(step.Operand).Name)
+	})
+}
+
+func hasCUDA(f *syntax.File, s *units.Summary, set *rules.Set) bool {
+	language := &rules.Words().Language
+	if UsesOutsideOff(f, s, language.BuiltIns...) || f.HasLaunch() || includesAny(s, func(name string) bool { _, known := set.Header(name); return known }) {
+		return true
+	}
+	for _, word := range s.Notable {
+		if name, ok := set.Name(word); ok && name.HIP != word && name.Kind != rules.DeviceFunction && name.Kind != rules.Namespace && UsesOutsideOff(f, s, word) {
+			return true
+		}
+	}
+	return UsesOutsideOff(f, s, language.VectorTypes...)
+}
+
+func hasHIP(f *syntax.File, s *units.Summary) bool {
+	for n, step := range s.Steps {
+		if step.Op == preproc.Include && IsROCmHeader(project.ParseInclude(step.Operand).Name) && !s.Suppressions.IsOff(f.Span(f.Directives[n].First).Start) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(s.Notable, func(word string) bool {
+		return units.LooksLikeHIP(word) && len(rules.CUDANames(word)) > 0 && UsesOutsideOff(f, s, word)
+	})
+}
+
+// namesToolkit reports whether a file has a word that a change or a rule may care about. sqrt is none.
+func namesToolkit(s *units.Summary, set *rules.Set) bool {
+	return slices.ContainsFunc(s.Notable, func(word string) bool {
+		name, known := set.Name(word)
+		return known && (!name.IsUniversal(word) || word[0] == '_') || len(set.Calls(word)) > 0 || len(set.Qualifiers(word)) > 0
+	})
+}
+
+func opensNamespace(f *syntax.File, names ...string) bool {
+	for i := range f.Uses(names...) {
+		if f.Is(i-1, "namespace") && f.Is(i-2, "using") {
+			return true
+		}
+	}
+	return false
+}
+
+// usedParts returns the parts of the generated header that a file uses, if it includes that header.
+func usedParts(f *syntax.File, s *units.Summary) []compat.Part {
+	if !includesAny(s, compat.IsHeader) {
+		return nil
+	}
+	parts := []compat.Part{compat.Overloads().Part} // whose uses look like any call
+	for i := range f.Uses(compat.Namespace) {
+		if helper, ok := HelperAt(f, i+2); ok && !slices.Contains(parts, helper.Part) {
+			parts = append(parts, helper.Part)
+		}
+	}
+	return parts
+}
+
+// HelperAt returns the helper of the generated header that token i names.
+func HelperAt(f *syntax.File, i int) (compat.Helper, bool) {
+	if f.Qualifier(i) != compat.Namespace {
+		return compat.Helper{}, false
+	}
+	return compat.Named(compat.Namespace + "::" + f.Text(i))
+}

@@ -1,0 +1,128 @@
+package analysis
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/compat"
+	"github.com/hipshift/hipshift/transform/internal/preproc"
+	"github.com/hipshift/hipshift/transform/internal/project"
+	"github.com/hipshift/hipshift/transform/internal/syntax"
+	"github.com/hipshift/hipshift/transform/internal/token"
+	"github.com/hipshift/hipshift/transform/internal/units"
+)
+
+// ArchMacro is the compute capability, which only NVIDIA's device pass defines.
+const ArchMacro = "__CUDA_ARCH__"
+
+// Versions is a [preproc.Env] that knows NVIDIA's version macros, and nothing else. One whose value is 0 is undefined.
+type Versions map[string]int
+
+// CurrentCUDA returns the device pass of an ordinary NVIDIA build. It must not be changed.
+func CurrentCUDA(set *rules.Set) Versions { return rules.ToolkitOf(set).Versions }
+
+// IsMacro reports whether a macro's value is an NVIDIA version.
+func (v Versions) IsMacro(name string) bool {
+	_, known := v[name]
+	return known
+}
+
+// With returns a copy in which one macro has another value.
+func (v Versions) With(macro string, value int) Versions {
+	other := maps.Clone(v)
+	other[macro] = value
+	return other
+}
+
+// Undefined returns a copy in which no macro is defined, as on ROCm.
+func (v Versions) Undefined() Versions {
+	other := Versions{}
+	for macro := range v {
+		other[macro] = 0
+	}
+	return other
+}
+
+// Macro implements [preproc.Env].
+func (v Versions) Macro(name string) (*preproc.Macro, preproc.Truth) {
+	switch {
+	case v[name] != 0:
+		return preproc.Value(strconv.Itoa(v[name])), preproc.True
+	case v.IsMacro(name):
+		return nil, preproc.False
+	case name == "__CUDACC__" || name == "__HIPCC__":
+		return preproc.Value("1"), preproc.True
+	}
+	return nil, preproc.Unknown
+}
+
+// HasInclude implements [preproc.Env].
+func (Versions) HasInclude(string) preproc.Truth { return preproc.Unknown }
+
+// Pick returns the step whose branch a group takes: -1 for none, and not ok if other macros decide.
+func (v Versions) Pick(s *units.Summary, group int, converted bool) (step int, ok bool) {
+	for n := group; n < len(s.Steps) && s.Steps[n].Op != preproc.Endif; n = int(s.Steps[n].Next) {
+		if s.Steps[n].Op == preproc.Else {
+			return n, true
+		}
+		if truth, _ := preproc.Evaluate(s.ConditionIn(n, converted), v); truth != preproc.False { // an error is Unknown
+			return n, truth == preproc.True
+		}
+	}
+	return -1, true
+}
+
+// NeedsNVIDIA reports whether some tokens have PTX, or a name or header that no conversion helps.
+func NeedsNVIDIA(f *syntax.File, set *rules.Set, r token.Range) bool {
+	language := &rules.Words().Language
+	for i := r.First; i <= r.Last; i++ {
+		switch f.Kind(i) {
+		case token.HeaderName:
+			if header, ok := set.Header(project.ParseInclude(f.Text(i)).Name); ok && header.HIP == "" && !header.Drop {
+				return true
+			}
+		case token.Identifier:
+			word := nameBeforeConversion(f, i)
+			name, known := set.Name(word)
+			if known && name.HIP == "" && name.Kind != rules.VersionMacro && name.Kind != rules.Guard && !slices.Contains(language.NeedlessQualifiers, word) {
+				if _, emulated := compat.Replacement(word); !emulated {
+					return true
+				}
+			}
+			if slices.Contains(AsmKeywords, word) || f.Is(i+1, "::") && f.Qualifier(i) == "" && f.Is(i, language.NVIDIANamespaces...) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// nameBeforeConversion returns the CUDA name that a stand-in replaced, so that a second run judges as the first did.
+func nameBeforeConversion(f *syntax.File, i int) string {
+	if helper, ok := HelperAt(f, i); ok {
+		for cuda, standIn := range rules.Words().StandIns {
+			if standIn == helper.Name {
+				return cuda
+			}
+		}
+	}
+	return f.Text(i)
+}
+
+// WasRedirected reports whether conversion added a test of ROCm to one of some conditions.
+func WasRedirected(s *units.Summary, tests []int) bool {
+	return slices.ContainsFunc(tests, func(n int) bool { return len(s.Converted[n]) > len(s.Steps[n].Condition) })
+}
+
+// testsToolkitAge reports whether a group asks for a version or a feature of CUDA, and not for a platform.
+func testsToolkitAge(s *units.Summary, set *rules.Set, step int) bool {
+	tests, _ := s.Tests(step)
+	return !WasRedirected(s, tests) && !s.MentionsROCm(step) && slices.ContainsFunc(tests, func(n int) bool {
+		return slices.ContainsFunc(s.ConditionIn(n, true), func(word string) bool {
+			name, known := set.Name(word)
+			return known && name.Kind != rules.Guard
+		})
+	})
+}

@@ -1,0 +1,180 @@
+package change
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/analysis"
+	"github.com/hipshift/hipshift/transform/internal/preproc"
+	"github.com/hipshift/hipshift/transform/internal/project"
+	"github.com/hipshift/hipshift/transform/internal/syntax"
+	"github.com/hipshift/hipshift/transform/internal/token"
+	"github.com/hipshift/hipshift/transform/internal/units"
+)
+
+// PlatformMacro is defined in every pass of a ROCm build, once HIP's runtime header is read.
+const PlatformMacro = "__HIP_PLATFORM_AMD__"
+
+// equivalentArchs are the NVIDIA generations whose plain C++ features, up to bfloat16, AMD GPUs have; newest first.
+var equivalentArchs = []int{800, 750, 700, 600, 520, 350, 200}
+
+// Conditions plans the conversion of the tests of NVIDIA's macros and headers. It looks at no other file,
+// since its result decides which files a build reads.
+func Conditions(f *syntax.File, s *units.Summary, w *project.Workspace) *Plan {
+	plan, versions := newPlan(f.File), analysis.CurrentCUDA(w.Rules)
+	for group, step := range s.Steps {
+		if step.Op != preproc.If || s.MentionsROCm(group) || isBesideROCmGroup(f, s, group) || s.Suppressions.IsOff(f.Span(f.Directives[group].First).Start) {
+			continue
+		}
+		tests, _ := s.Tests(group)
+		compares := slices.ContainsFunc(tests, func(n int) bool { return comparesVersion(s.Steps[n].Condition, versions) })
+		for _, n := range tests {
+			for i := f.Directives[n].First; i < f.Directives[n].Last; i++ {
+				switch f.Kind(i) {
+				case token.HeaderName:
+					if header, ok := hipHeader(w, project.ParseInclude(f.Text(i)).Name); ok && header.HIP != "" {
+						plan.add(token.At(i), IncludeInstead{header.HIP})
+					}
+				case token.Identifier:
+					name, _ := w.Rules.Name(f.Text(i))
+					if f.Is(i, "__NVCC__") && guardsPlainCUDA(f, s, w.Rules, n) {
+						name.HIP = "__HIPCC__"
+					}
+					if name.HIP != "" && (name.Kind == rules.Guard || name.Kind == rules.VersionMacro && !compares) {
+						plan.add(token.At(i), Rename{name.HIP})
+					}
+				}
+			}
+		}
+		if compares && w.Mode != project.Rename {
+			plan.Changes = append(plan.Changes, takeCurrentBranch(f, s, w.Rules, group)...)
+		}
+	}
+	return plan
+}
+
+// NoteConditions tells a summary what a plan makes of the file's conditions.
+func (p *Plan) NoteConditions(s *units.Summary) {
+	changed := map[int]*Redirect{}
+	for _, c := range p.Changes {
+		if step := p.file.DirectivesBefore(c.At.First); p.file.InDirective(c.At.First) && s.Steps[step].Condition != nil {
+			if redirect, ok := c.Intent.(Redirect); ok {
+				changed[step] = &redirect
+			} else if changed[step] == nil {
+				changed[step] = nil
+			}
+		}
+	}
+	for step, redirect := range changed {
+		directive := p.file.Directives[step]
+		var words []string
+		for i := directive.Operands().First; i < directive.Last; i++ {
+			word, _ := p.After(i)
+			words = append(words, word)
+		}
+		before, after := "", ""
+		if redirect != nil {
+			before, after = redirect.Around(p.file, directive.Operands())
+		}
+		s.SetConverted(step, directive, before+strings.Join(words, " ")+after)
+	}
+}
+
+// Around returns what goes before and after a condition to redirect it.
+func (r Redirect) Around(f *token.File, condition token.Range) (before, after string) {
+	if before = "!defined(" + r.Macro + ") && "; r.Take {
+		before = "defined(" + r.Macro + ") || "
+	}
+	if f.Find(condition, "&&", "||", "?") >= 0 {
+		return before + "(", ")"
+	}
+	return before, ""
+}
+
+// isBesideROCmGroup reports whether `#ifdef __CUDACC__ ... #endif` has its counterpart for HIP right before or after it.
+func isBesideROCmGroup(f *syntax.File, s *units.Summary, group int) bool {
+	end := group
+	for end < len(s.Steps) && s.Steps[end].Op != preproc.Endif {
+		end = int(s.Steps[end].Next)
+	}
+	forROCm := func(n int) bool {
+		return slices.Equal(s.Steps[n].Condition[:min(1, len(s.Steps[n].Condition))], []string{"defined"}) && s.MentionsROCm(n) &&
+			!slices.Contains(s.Steps[n].Condition, "||") && int(s.Steps[n].Next) < len(s.Steps) && s.Steps[s.Steps[n].Next].Op == preproc.Endif
+	}
+	return end+1 < len(s.Steps) && s.Steps[end+1].Op == preproc.If && f.Directives[end].Last+1 == f.Directives[end+1].First && forROCm(end+1) ||
+		group > 0 && s.Steps[group-1].Op == preproc.Endif && f.Directives[group-1].Last+1 == f.Directives[group].First && forROCm(int(s.Steps[group-1].Group))
+}
+
+// guardsPlainCUDA reports whether a test of __NVCC__ guards ordinary CUDA, not something of nvcc's own.
+func guardsPlainCUDA(f *syntax.File, s *units.Summary, set *rules.Set, step int) bool {
+	group := s.Guarded(f.File, step)
+	for n := int(s.Steps[step].Next); n < len(s.Steps) && s.Steps[n].Op != preproc.Endif; n = int(s.Steps[n].Next) {
+		group.Last = s.Guarded(f.File, n).Last
+	}
+	return !analysis.NeedsNVIDIA(f, set, group) && slices.ContainsFunc(f.Texts(group), func(word string) bool {
+		name, _ := set.Name(word)
+		header, _ := set.Header(strings.Trim(word, `<>"`))
+		return slices.Contains(rules.Words().Language.BuiltIns, word) || name.HIP != "" && name.HIP != word && name.Kind != rules.VersionMacro || header.HIP != ""
+	})
+}
+
+// comparesVersion reports whether a condition uses the value of a version macro, not only its presence.
+func comparesVersion(condition []string, versions analysis.Versions) bool {
+	return slices.ContainsFunc(condition, versions.IsMacro) &&
+		slices.ContainsFunc(condition, func(word string) bool { return slices.Contains([]string{"<", ">", "<=", ">=", "==", "!="}, word) })
+}
+
+// takeCurrentBranch sends ROCm where a current NVIDIA build goes, if that branch can be converted.
+// The conditions stay in place, and keep their meaning on NVIDIA.
+func takeCurrentBranch(f *syntax.File, s *units.Summary, set *rules.Set, group int) (changes []Change) {
+	device := analysis.CurrentCUDA(set)
+	host, rocm := device.With(analysis.ArchMacro, 0), device.Undefined()
+	taken, sure := rocm.Pick(s, group, false)
+	wanted, converts := taken, false
+	for _, arch := range equivalentArchs {
+		if sure && !converts {
+			device = device.With(analysis.ArchMacro, arch)
+			wanted, sure = device.Pick(s, group, false)
+			converts = wanted < 0 || !analysis.NeedsNVIDIA(f, set, s.Guarded(f.File, wanted))
+		}
+	}
+	if !sure || !converts || wanted == taken {
+		return nil
+	}
+	tests, _ := s.Tests(group)
+	for _, n := range tests {
+		truth := func(v analysis.Versions) preproc.Truth {
+			result, _ := preproc.Evaluate(s.Steps[n].Condition, v) // an error is Unknown
+			return result
+		}
+		if wanted >= 0 && n > wanted || truth(device) == truth(rocm) {
+			continue
+		}
+		redirect := Redirect{Macro: "__HIP_DEVICE_COMPILE__", Take: truth(device) != preproc.False}
+		if truth(host) == truth(device) {
+			redirect.Macro = PlatformMacro
+		}
+		directive := f.Directives[n]
+		if directive.Name != "if" && directive.Name != "elif" {
+			return nil
+		}
+		changes = append(changes, Change{directive.Operands(), redirect})
+	}
+	return changes
+}
+
+func (p *planner) convertConditions() {
+	if p.Node.Converted == nil {
+		return // the first reading found none
+	}
+	for _, c := range Conditions(p.File.File, p.Node.Summary, p.Workspace()).Changes {
+		if directive, _ := p.DirectiveOf(c.At.First); !p.mayChange(directive.First) {
+			continue
+		}
+		p.add(c.At, c.Intent)
+		if _, renames := c.Intent.(Rename); renames {
+			p.count("runtime", 0)
+		}
+	}
+}

@@ -1,0 +1,135 @@
+package pipeline
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"syscall"
+
+	"github.com/hipshift/hipshift/transform/internal/buildfile"
+	"github.com/hipshift/hipshift/transform/internal/confirm"
+	"github.com/hipshift/hipshift/transform/internal/lint"
+	"github.com/hipshift/hipshift/transform/internal/project"
+	"github.com/hipshift/hipshift/transform/internal/source"
+	"github.com/hipshift/hipshift/transform/internal/units"
+)
+
+// gather takes the findings of the walks, and counts what those covered.
+func (r *run) gather(walks *confirm.Walks, preferred []bool) {
+	findings, reached := walks.Findings(), 0
+	for _, file := range r.Graph.Files {
+		byAny, byPreferred := walks.Reached(file)
+		if byPreferred {
+			reached++
+		}
+		if byPreferred && file.Refusal != nil && IsSystemFailure(file.Refusal.Cause) && (r.Mode == project.Check || r.isSelected(file)) {
+			r.Counts.Unreadable++
+		}
+		if !byAny && r.Mode == project.Check && r.InFocus[file.ID] && file.Language != project.Other && !file.IsTwin {
+			r.Counts.Unreached++
+		}
+		if r.Mode == project.Check || r.isSelected(file) {
+			if suppressed := r.add(r.Config, findings[file], &file.Suppressions); byPreferred {
+				r.Counts.Suppressed += suppressed
+			}
+		}
+	}
+	if r.Mode != project.Check {
+		return
+	}
+	r.Counts.Sources = len(slices.DeleteFunc(slices.Clone(r.program.Roots), func(root units.Root) bool { return !preferred[root.File.ID] }))
+	r.Counts.Headers, r.Counts.HiddenLines = max(0, reached-r.Counts.Sources), walks.HiddenLines()
+	failed := r.Tree.Listing().Errors
+	for _, folder := range slices.Sorted(maps.Keys(failed)) {
+		if r.Focus.Has(folder) && !r.IsExcluded(folder) {
+			r.AddUnreadable(r.Workspace, folder, failed[folder], source.Error)
+		}
+	}
+}
+
+// add takes the findings of one file, with the configured severities, and returns how many its comments suppress.
+func (o *Outcome) add(config *project.Config, findings []confirm.Finding, suppressions *source.Suppressions) (suppressed int) {
+	covers := suppressions.Covers()
+	for _, finding := range findings {
+		finding.Severity = cmp.Or(config.Severity[finding.Rule.Name], finding.Severity)
+		switch {
+		case covers(finding.Finding):
+			suppressed++
+		case finding.Severity != source.Off:
+			o.Findings = append(o.Findings, finding)
+		}
+	}
+	return suppressed
+}
+
+// AddUnreadable adds the finding for a file or folder that was passed over.
+func (o *Outcome) AddUnreadable(w *project.Workspace, path string, cause error, severity source.Severity) {
+	if pathError := new(fs.PathError); errors.As(cause, &pathError) {
+		cause = pathError.Err
+	}
+	if IsSystemFailure(cause) {
+		o.Counts.Unreadable++
+	}
+	finding := lint.Refused(&units.Refusal{Cause: cause, Place: (&source.File{Path: path}).Place(source.Span{})})
+	finding.Severity = severity
+	o.add(w.Config, []confirm.Finding{{Finding: finding}}, &source.Suppressions{})
+}
+
+// IsSystemFailure reports whether the system refused a file, as opposed to hipshift.
+func IsSystemFailure(err error) bool { return errors.As(err, new(syscall.Errno)) }
+
+// checkBuildFiles starts on the build files, which need nothing of the code.
+func (r *run) checkBuildFiles() <-chan []buildfile.Report {
+	reports := make(chan []buildfile.Report, 1)
+	if r.Mode != project.Check || r.Only != nil && !slices.ContainsFunc(slices.Collect(maps.Keys(r.Only)), buildfile.Matches) {
+		close(reports)
+	} else {
+		go func() { reports <- buildfile.Check(buildfile.Project{Tree: r.Tree, Config: r.Config, Rules: r.Rules}) }()
+	}
+	return reports
+}
+
+func (r *run) addBuildFiles(reports []buildfile.Report) {
+	for _, file := range reports {
+		if !r.Focus.Has(file.Path) && !slices.ContainsFunc(file.Depends, r.Focus.Has) && !slices.ContainsFunc(file.Depends, r.wasDeleted) {
+			continue
+		}
+		var findings []confirm.Finding
+		for _, finding := range slices.Concat(file.Findings, lint.UnusedIn(&file.Suppressions, file.Findings, r.Config)) {
+			finding.ListedAlone = true
+			findings = append(findings, confirm.Finding{Finding: finding})
+		}
+		r.Counts.BuildFiles++
+		r.Counts.Suppressed += r.add(r.Config, findings, &file.Suppressions)
+	}
+}
+
+func (r *run) wasDeleted(path string) bool {
+	_, deleted := slices.BinarySearch(r.Deleted, path)
+	return deleted
+}
+
+// Condense leaves the first of a file's findings that have one cause, with the fixes of all.
+func Condense(findings []confirm.Finding) (kept []source.Finding) {
+	type cause struct {
+		rule        *source.Rule
+		path, cause string
+	}
+	first, others := map[cause]int{}, map[int]int{}
+	for _, finding := range findings {
+		key := cause{finding.Rule, finding.Path, finding.Cause}
+		if n, seen := first[key]; seen && finding.Folds() {
+			kept[n].Fix = append(slices.Clip(kept[n].Fix), finding.Fix...)
+			others[n]++
+		} else {
+			first[key], kept = len(kept), append(kept, finding.Finding)
+		}
+	}
+	for n, count := range others {
+		kept[n].Message += fmt.Sprintf(" (%d more in this file)", count)
+	}
+	return kept
+}

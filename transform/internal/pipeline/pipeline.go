@@ -1,0 +1,158 @@
+// Package pipeline runs the stages in their order, for every command alike: the include graph, the analysis of each file,
+// its changes, their edits, the rules, and the confirmation of what those report. The workspace's mode is the only switch.
+package pipeline
+
+import (
+	"slices"
+
+	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/analysis"
+	"github.com/hipshift/hipshift/transform/internal/change"
+	"github.com/hipshift/hipshift/transform/internal/confirm"
+	"github.com/hipshift/hipshift/transform/internal/hipifymap"
+	"github.com/hipshift/hipshift/transform/internal/lint"
+	"github.com/hipshift/hipshift/transform/internal/project"
+	"github.com/hipshift/hipshift/transform/internal/syntax"
+	"github.com/hipshift/hipshift/transform/internal/units"
+)
+
+// Job is what a run works on, besides its workspace.
+type Job struct {
+	// For a conversion:
+	Selection   *project.Selection
+	RenameToHIP bool
+
+	// For a check:
+	Focus        project.Focus
+	Compilations []project.Compilation
+	Deleted      []string // sorted
+	// Earlier is a run on another state of the same files. It saves reading those that are the same.
+	Earlier *Outcome
+	// Only, if it is not nil, has the files whose findings are wanted.
+	Only map[string]bool
+}
+
+// Outcome is what a run found.
+type Outcome struct {
+	Graph *units.Graph
+	// Findings are as comments and the configuration leave them. Those of one file are together, and in order.
+	Findings []confirm.Finding
+	Counts   Counts
+	// InFocus marks, by ID, the files that the job's focus has, and those that include a deleted file.
+	InFocus    []bool
+	Conversion *Conversion // nil for a check
+
+	table *hipifymap.Table
+}
+
+// Counts says what a run covered. For a check of some files, it is of the sources that read them.
+type Counts struct {
+	Sources, Headers, BuildFiles      int
+	Unreached, Unreadable, Suppressed int
+	SourcesFrom                       string
+	HiddenLines                       map[string]int // by unknown macro
+}
+
+// run is the state of one run. Each stage sets its fields, and later ones only read them.
+type run struct {
+	*project.Workspace
+	Job
+	Outcome
+
+	resolver *project.Resolver
+	renamed  map[*units.File]bool // nil unless files are renamed
+	program  *analysis.Program
+	readings [][units.States]reading // by file ID
+}
+
+// Run checks or converts, as the workspace's mode says. It writes nothing.
+func Run(w *project.Workspace, job Job) (*Outcome, error) {
+	r := &run{Workspace: w, Job: job, resolver: w.Resolver(job.Compilations)}
+	if err := r.loadTable(); err != nil {
+		return nil, err
+	}
+	buildFiles := r.checkBuildFiles()
+	r.loadGraph()
+	sources, others := r.chooseSources()
+	warp, err := r.chooseWarp()
+	if err != nil {
+		return nil, err
+	}
+	r.program = analysis.NewProgram(units.NewModel(w, r.Graph), sources, others, warp.Warp)
+	r.readings = make([][units.States]reading, len(r.Graph.Files))
+	if w.Mode != project.Check {
+		r.Conversion = r.convert(warp)
+	}
+	preferred := r.Graph.Spread(r.Graph.Where(func(file *units.File) bool { return r.InFocus[file.ID] }), units.Up)
+	r.gather(confirm.Walk(r.program.Model, r.rootsToConfirm(), r.preferForced(preferred), r.candidates), preferred)
+	r.addBuildFiles(<-buildFiles)
+	return &r.Outcome, nil
+}
+
+// loadTable reads what another converter does. Twins of PyTorch's hipify need its table in any project.
+func (r *run) loadTable() error {
+	if r.Earlier != nil {
+		r.table = r.Earlier.table
+		return nil
+	}
+	if r.table = hipifymap.New(rules.Torch); r.Converter != rules.Hipshift && r.Converter != rules.NoConverter {
+		r.table = hipifymap.New(r.Converter)
+	}
+	if r.Mode != project.Check {
+		return nil
+	}
+	return r.Config.ReadEach(r.Tree, "converter_maps", r.Config.ConverterMaps, r.table.AddMap)
+}
+
+func (r *run) loader() units.Loader {
+	loader := units.Loader{Workspace: r.Workspace, Resolver: r.resolver, Annotate: r.annotate}
+	if r.Earlier != nil {
+		loader.Reuse = r.Earlier.Graph
+	}
+	return loader
+}
+
+func (r *run) loadGraph() {
+	if r.Mode != project.Check {
+		r.Graph = r.loader().Load(r.filesToConvert())
+	} else {
+		r.Graph = r.loader().Load(slices.Concat(r.Code(r.Tree.Listing().Files), r.compiledFiles(), r.unlistedFiles()))
+		r.Graph.PreferOriginals()
+	}
+	if len(r.Deleted) > 0 {
+		restored := map[string]*string{}
+		for _, path := range r.Deleted {
+			restored[path] = new(string)
+		}
+		r.Graph.MarkDeleted(r.Deleted, r.With(r.Tree.With(restored)).Resolver(r.Compilations))
+	}
+	r.InFocus = make([]bool, len(r.Graph.Files))
+	for id, file := range r.Graph.Files {
+		// A hook is never told of a deletion.
+		r.InFocus[id] = r.Focus.Has(file.Path) || slices.ContainsFunc(file.Includes, func(edge units.Edge) bool { return edge.Deleted != "" })
+	}
+}
+
+// annotate notes what the walks and the other files need of a file: its converted conditions, and its traits.
+func (r *run) annotate(f *syntax.File, s *units.Summary) {
+	switch {
+	case r.Converter == rules.Hipshift:
+		change.Conditions(f, s, r.Workspace).NoteConditions(s)
+		s.Traits = analysis.TraitsOf(f, s, r.Rules)
+		s.MayMatter = s.MayMatter || lint.HasCue(f, s)
+	case len(r.Config.ConverterMaps) > 0 && s.Branches > 1 || s.TestsCUDAMacro():
+		change.ByTable(f.File, r.table).NoteConditions(s)
+	}
+}
+
+// preferForced adds the sources that read a file of the focus only because of an -include option.
+func (r *run) preferForced(preferred []bool) []bool {
+	for _, root := range r.program.Roots {
+		for _, forced := range root.Includes {
+			if file := r.Graph.File(forced); file != nil && preferred[file.ID] {
+				preferred[root.File.ID] = true
+			}
+		}
+	}
+	return preferred
+}

@@ -1,0 +1,220 @@
+package project
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/compat"
+	"github.com/hipshift/hipshift/transform/internal/matrix"
+)
+
+// Mode is what a run is for. Whatever differs between runs on the same files follows from it.
+type Mode uint8
+
+// The modes.
+const (
+	// Check judges the ROCm build as the project has it. It must not cry wolf, so it reports only what that build surely reads.
+	Check Mode = iota
+	// Convert turns files into HIP that a bare compiler builds. It must list all that may need a person,
+	// so it reports what the build possibly reads.
+	Convert
+	// Rename is Convert for a project with its own ROCm handling: it adds no generated header and changes no warp width.
+	Rename
+)
+
+// Request is what a caller asks for. Its paths are as the caller wrote them.
+type Request struct {
+	Mode       Mode
+	Dir        string // stands for the working directory
+	Paths      []string
+	OutDir     string // where a converted copy will be written, if anywhere
+	ROCm, Warp string // in place of the configuration's
+	RuleNames  []string
+	Progress   func(done, total int) // may be nil
+}
+
+// Workspace is the project that one run works on. It does not change once it is open.
+type Workspace struct {
+	Mode     Mode
+	Dir      string   // the working directory
+	Paths    []string // what was asked for
+	OutDir   string
+	Tree     *Tree
+	Config   *Config
+	Rules    *rules.Set
+	Matrix   *matrix.Matrix
+	Records  *Records
+	Progress func(done, total int)
+
+	// Converter is what runs before the compiler: hipshift when it converts, and otherwise the configuration's.
+	Converter rules.Converter
+	// ConverterIsAssumed is set if neither the command nor the configuration names it.
+	ConverterIsAssumed bool
+	// Home is the folder that fingerprints are relative to. It is the tree's root, unless [widenForCheck] took in more.
+	Home string
+
+	rocmIsFlag bool
+}
+
+// defaultROCm is what converted code is written for, if the project does not say.
+const defaultROCm = ">=6.2"
+
+// Open finds the project, and reads its configuration.
+func Open(request Request) (*Workspace, error) {
+	w, err := configure(request)
+	if err != nil {
+		return nil, err
+	}
+	if err := w.settleRange(); err != nil {
+		return nil, err
+	}
+	w.Matrix, err = matrix.New(w.Rules, w.Config.ROCm, w.Config.Targets)
+	return w, err
+}
+
+// LoadRules returns the rules and the range of ROCm releases that the configuration gives, and looks at no other file.
+func LoadRules(request Request) (*rules.Set, rules.Range, error) {
+	w, err := configure(request)
+	if err != nil {
+		return nil, rules.Range{}, err
+	}
+	return w.Rules, w.Config.ROCm, nil
+}
+
+func configure(request Request) (*Workspace, error) {
+	cwd, err := os.Getwd()
+	if err != nil {
+		return nil, err
+	}
+	w := &Workspace{Mode: request.Mode, Dir: Canonical(cwd, request.Dir), Progress: request.Progress, rocmIsFlag: request.ROCm != ""}
+	if w.Progress == nil {
+		w.Progress = func(int, int) {}
+	}
+	for _, path := range request.Paths {
+		w.Paths = append(w.Paths, Canonical(w.Dir, path))
+	}
+	var skip []string
+	if request.OutDir != "" {
+		w.OutDir = Canonical(w.Dir, request.OutDir)
+		skip = append(skip, w.OutDir)
+	}
+	w.Home = FindRoot(w.Dir, w.Paths)
+	root := w.Home
+	if w.Mode == Check {
+		root = widenForCheck(w.Home, w.Dir, w.Paths)
+	}
+	w.Tree = OpenTree(root, skip...)
+	w.Records = newRecords(w.Tree)
+	if w.Config, w.Rules, err = LoadConfig(w.Tree, request.RuleNames); err != nil {
+		return nil, err
+	}
+	if w.Converter = rules.Hipshift; w.Mode == Check {
+		w.Converter, w.ConverterIsAssumed = w.Config.Converter, !w.Config.namesConverter
+	}
+	if request.ROCm != "" {
+		if w.Config.ROCm, err = rules.ParseRange(request.ROCm); err != nil {
+			return nil, err
+		}
+	}
+	if request.Warp != "" {
+		err = w.Config.Warp.UnmarshalText([]byte(request.Warp))
+	}
+	return w, err
+}
+
+// settleRange gives converted code the range that it was converted for, unless another is asked for.
+func (w *Workspace) settleRange() error {
+	records, err := w.Records.Concerning(w.asked())
+	if err != nil || !w.Config.ROCm.IsZero() {
+		return err
+	}
+	var floor rules.Version
+	for _, record := range records {
+		// Of several ranges, the one that starts last gives no error that is false for another.
+		if oldest := w.oldestOf(record.ROCm); !record.ROCm.IsZero() && oldest > floor {
+			w.Config.ROCm, floor = record.ROCm, oldest
+		}
+	}
+	if w.Config.ROCm.IsZero() && w.Mode != Check {
+		w.Config.ROCm, err = rules.ParseRange(defaultROCm)
+	}
+	return err
+}
+
+// asked returns the files and folders whose code the run judges.
+func (w *Workspace) asked() []string {
+	if w.Mode == Check || len(w.Paths) == 0 {
+		return []string{w.Tree.Root}
+	}
+	return w.Paths
+}
+
+func (w *Workspace) oldestOf(rocm rules.Range) rules.Version {
+	if releases, err := w.Rules.ReleasesIn(rocm); err == nil {
+		return releases[0].Version
+	}
+	return 0
+}
+
+// With returns the workspace with another state of its files, such as a revision's. The configuration stays today's.
+func (w *Workspace) With(tree *Tree) *Workspace {
+	other := *w
+	other.Tree = tree
+	return &other
+}
+
+// Display returns a path as results give it.
+func (w *Workspace) Display(path string) string { return Relative(w.Dir, path) }
+
+// Missing returns the error for a path that was asked for and does not exist.
+func (w *Workspace) Missing(path string) error {
+	return fmt.Errorf("%s: %w", w.Display(path), os.ErrNotExist)
+}
+
+// PatchRoot returns the folder that the paths of a patch are relative to.
+func (w *Workspace) PatchRoot() string {
+	top := cmp.Or(RepositoryOf(w.Tree.Root), w.Dir)
+	if len(w.Paths) > 0 && !Within(top, CommonDir(w.Paths)) {
+		return w.Tree.Root
+	}
+	return top
+}
+
+// Matches reports whether some globs of the configuration match a file.
+func (w *Workspace) Matches(globs Globs, path string) bool {
+	return len(globs) > 0 && globs.Match(w.Tree.Rel(path))
+}
+
+// IsExcluded reports whether a file is never converted, and gives no finding.
+func (w *Workspace) IsExcluded(path string) bool { return w.Matches(w.Config.Exclude, path) }
+
+// IsLeftOut reports whether the configuration takes a file out of the sources.
+func (w *Workspace) IsLeftOut(path string) bool {
+	return w.IsExcluded(path) || w.Matches(w.Config.CUDAOnly, path)
+}
+
+// Code returns the C, C++ and CUDA files among some that the configuration does not exclude.
+func (w *Workspace) Code(paths []string) []string {
+	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
+		return LanguageOf(path) == Other || w.IsExcluded(path) || compat.IsHeader(path)
+	})
+}
+
+// Resolver returns the search for includes, with the folders of the configuration and of some compilations.
+func (w *Workspace) Resolver(compilations []Compilation) *Resolver {
+	resolver := &Resolver{Index: NewIndex(w.Tree), Rules: w.Rules}
+	for _, dir := range w.Config.IncludeDirs {
+		resolver.Dirs = append(resolver.Dirs, w.Tree.Abs(dir))
+	}
+	for _, compilation := range compilations {
+		for _, dir := range compilation.IncludeDirs {
+			if !slices.Contains(resolver.Dirs, dir) {
+				resolver.Dirs = append(resolver.Dirs, dir)
+			}
+		}
+	}
+	return resolver
+}
