@@ -1,9 +1,6 @@
 package compat_test
 
 import (
-	"cmp"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -50,12 +47,33 @@ template __global__ void wide_tile<128>(const int*, int*, Query);
 
 func everyHelper(compat.Helper) bool { return true }
 
-func hipSyntax(t *testing.T) string {
+// compile runs a compiler in the source's folder.
+func compile(t *testing.T, c testtool.Compiler, source string, flags ...string) {
 	t.Helper()
-	return testtool.Need(t, cmp.Or(os.Getenv("HIP_SYNTAX"), "hip-syntax"), "the syntax checker for a current HIP that $HIP_SYNTAX names")
+	if output, ok := c.Run(t, filepath.Dir(source), append(flags, source)...); !ok {
+		t.Errorf("%s %s:\n%.6000s", c.Name, strings.Join(flags, " "), output)
+	}
 }
 
-func TestCompilesWithCurrentHIP(t *testing.T) {
+func TestCompilersAcceptHeaderOnROCm72(t *testing.T) {
+	t.Parallel()
+	for name, test := range map[string]struct {
+		width    compat.Width
+		standard string
+	}{
+		"32 lanes":      {compat.Warp32, "-std=c++17"},
+		"native, C++20": {compat.WarpNative, "-std=c++20"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			compile(t, testtool.ROCm72(t), everyUse(t, test.width, "", everyHelper), test.standard,
+				"--offload-arch=gfx942", "--offload-arch=gfx1100", "-O1", "-Wall", "-Wextra", "-Werror", "-c", "-o", "out.o")
+		})
+	}
+}
+
+func TestCompilersAcceptHeaderOnROCm64(t *testing.T) {
+	t.Parallel()
 	for name, test := range map[string]struct {
 		width compat.Width
 		flags []string
@@ -66,18 +84,17 @@ func TestCompilesWithCurrentHIP(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			run(t, hipSyntax(t), append(test.flags, "-Wall", "-Wextra", "-Werror", everyUse(t, test.width, "", everyHelper))...)
+			compile(t, testtool.ROCm64(t), everyUse(t, test.width, "", everyHelper), append(test.flags, "-Wall", "-Wextra", "-Werror")...)
 		})
 	}
 }
 
 // Debian 12 has HIP 5.2, whose hipcc defaults to C++11. Making object code also links the device library.
-func TestCompilesToObjectCodeWithOldHIP(t *testing.T) {
+func TestCompilersAcceptHeaderOnROCm52(t *testing.T) {
 	t.Parallel()
-	hipcc := testtool.Need(t, "hipcc", "hipcc")
+	hipcc := testtool.ROCm52(t)
 	source := everyUse(t, compat.Warp32, "5.2", func(h compat.Helper) bool { return h.Part.Since == "" })
-	// Left to itself, hipcc prefers any nvcc on the path.
-	run(t, "env", "HIP_PLATFORM=amd", hipcc, "--offload-arch=gfx906", "-O1", "-Wall", "-Werror", "-DWITHOUT_BFLOAT16", "-c", source, "-o", source+".o")
+	compile(t, hipcc, source, "--offload-arch=gfx906", "-O1", "-Wall", "-Werror", "-DWITHOUT_BFLOAT16", "-c", "-o", "out.o")
 }
 
 func TestHostCompilersCanReadIt(t *testing.T) {
@@ -116,16 +133,17 @@ func TestInlinedPartsStandAlone(t *testing.T) {
 	compileForCPU(t, args...)
 }
 
-// nvcc is large, so this test is optional even in CI. It also shows that the fixtures are CUDA as CUDA accepts it.
-func TestCompilesForNVIDIA(t *testing.T) {
+// This also shows that the fixtures are CUDA as CUDA accepts it.
+func TestCompilersAcceptHeaderOnNVIDIA(t *testing.T) {
 	t.Parallel()
-	nvcc, err := exec.LookPath("nvcc")
+	nvcc := testtool.NVCC(t)
+	includes, err := filepath.Abs(fixturePath("include-nvidia"))
 	if err != nil {
-		t.Skip("nvcc is missing")
+		t.Fatal(err)
 	}
 	source := everyUse(t, compat.Warp32, "", everyHelper)
 	original := writeFile(t, filepath.Dir(source), "original.cu", readFixture(t, "overloads.cu")+readFixture(t, "groups.cu")+instantiateTiles)
 	for _, file := range []string{original, source} {
-		run(t, nvcc, "-arch=sm_80", "-w", "-I", fixturePath("include-nvidia"), "-c", file, "-o", file+".o")
+		compile(t, nvcc, file, "-arch=sm_80", "-w", "-I", includes, "-c", "-o", "out.o")
 	}
 }
