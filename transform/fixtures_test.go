@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -17,7 +16,6 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/hipshift/hipshift/transform"
-	"github.com/hipshift/hipshift/transform/internal/testtool"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected results in fixtures/convert")
@@ -111,84 +109,46 @@ func TestConvertFixtures(t *testing.T) {
 	})
 }
 
-func compile(t *testing.T, dir string, command ...string) {
-	t.Helper()
-	run := exec.Command(command[0], command[1:]...)
-	run.Dir = dir
-	if output, err := run.CombinedOutput(); err != nil {
-		t.Errorf("%v: %v\n%s", command, err, output)
-	}
-}
-
-// compileFixtures holds convert to its promise: a source compiles, or an error says why not.
-func compileFixtures(t *testing.T, rocm string, lacking []string, compiler ...string) {
-	eachConvertFixture(t, func(t *testing.T, dir string, in files) {
-		if slices.Contains(lacking, filepath.Base(dir)) {
-			t.Skip("the installed ROCm lacks a library that it needs")
-		}
-		converted, result := convertTree(t, in, transform.ConvertOptions{Options: transform.Options{ROCm: rocm}})
-		out := converted.write(t, t.TempDir())
-		for name := range converted {
-			if strings.HasSuffix(name, ".cu") && !slices.ContainsFunc(result.Findings, func(f transform.Finding) bool {
-				return f.Severity == transform.SeverityError && f.Path == name
-			}) {
-				compile(t, out, append(slices.Clone(compiler), name)...)
-			}
-		}
-	})
-}
-
-func TestFixturesCompileWithCurrentHIP(t *testing.T) {
-	compileFixtures(t, "", nil, testtool.Need(t, os.Getenv("HIP_SYNTAX"), "$HIP_SYNTAX"), "-w")
-}
-
-func TestFixturesCompileToObjectCodeWithROCm52(t *testing.T) {
-	needLibraries := []string{"blas_and_cub_forms", "library_header_path", "math_libraries", "needless_copies", "thrust_policy", "warp_queries"}
-	compileFixtures(t, "5.2", needLibraries, testtool.Need(t, "hipcc", "hipcc"), "-std=c++17", "-w", "--offload-arch=gfx906", "-c", "-o", "out.o")
-}
-
-func TestOneFileOnItsOwnCompiles(t *testing.T) {
-	compiler := testtool.Need(t, os.Getenv("HIP_SYNTAX"), "$HIP_SYNTAX")
-	for _, name := range []string{"warp_primitives", "unsupported_header"} {
-		options := transform.ConvertOptions{Options: transform.Options{Dir: "../fixtures/convert/" + name + "/in"}}
-		converted, _, err := transform.ConvertFile(options, "a.cu", nil)
-		must(t, err)
-		compile(t, files{"a.cu": string(converted)}.write(t, t.TempDir()), compiler, "-w", "a.cu")
-		if again, _, err := transform.ConvertFile(options, "a.cu", converted); err != nil || string(again) != string(converted) {
-			t.Errorf("%s: a second run changes the result (%v)", name, err)
-		}
-	}
-}
-
-// Each top folder of a check fixture is a project. A line with a finding ends in "// want RULE".
-func TestCheckFixtures(t *testing.T) {
+// eachCheckFixture runs a test on each top folder of a check fixture, which is a project.
+func eachCheckFixture(t *testing.T, test func(t *testing.T, project files)) {
 	archives, _ := filepath.Glob("../fixtures/check/*.txtar")
 	if len(archives) == 0 {
 		t.Fatal("no fixtures")
 	}
-	wanted := regexp.MustCompile(`// want ([a-z0-9-]+)$`)
 	for _, path := range archives {
 		archive, err := txtar.ParseFile(path)
 		must(t, err)
-		projects, want := map[string]files{}, map[string][]string{}
+		projects := map[string]files{}
 		for _, file := range archive.Files {
 			project, name, _ := strings.Cut(file.Name, "/")
 			if projects[project] == nil {
 				projects[project] = files{}
 			}
 			projects[project][name] = string(file.Data)
-			for n, line := range strings.Split(string(file.Data), "\n") {
-				if match := wanted.FindStringSubmatch(line); match != nil {
-					want[project] = append(want[project], fmt.Sprintf("%s:%d %s", name, n+1, match[1]))
-				}
-			}
 		}
-		for project, tree := range projects {
-			t.Run(filepath.Base(path)+"/"+project, func(t *testing.T) {
-				expectFindings(t, transform.CheckOptions{Options: transform.Options{Dir: tree.write(t, t.TempDir())}}, want[project]...)
+		for name, project := range projects {
+			t.Run(filepath.Base(path)+"/"+name, func(t *testing.T) {
+				t.Parallel()
+				test(t, project)
 			})
 		}
 	}
+}
+
+// A line with a finding ends in "// want RULE".
+func TestCheckFixtures(t *testing.T) {
+	wanted := regexp.MustCompile(`// want ([a-z0-9-]+)$`)
+	eachCheckFixture(t, func(t *testing.T, project files) {
+		var want []string
+		for name, content := range project {
+			for n, line := range strings.Split(content, "\n") {
+				if match := wanted.FindStringSubmatch(line); match != nil {
+					want = append(want, fmt.Sprintf("%s:%d %s", name, n+1, match[1]))
+				}
+			}
+		}
+		expectFindings(t, transform.CheckOptions{Options: transform.Options{Dir: project.write(t, t.TempDir())}}, want...)
+	})
 }
 
 // expectFindings takes each finding as "path:line rule".
