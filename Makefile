@@ -2,7 +2,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 LDFLAGS := -X main.version=$(VERSION)
 ARCHIVE := hipshift-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
 
-.PHONY: build example test lint update bench dist
+.PHONY: build example test test-compilers lint update bench dist
 
 build:
 	go build -ldflags '$(LDFLAGS)' -o bin/hipshift ./cmd/hipshift
@@ -14,6 +14,10 @@ example: build
 # CI adds TESTFLAGS=-race. Tests that need a missing tool skip, unless CI=true.
 test:
 	go test $(TESTFLAGS) ./...
+
+# Installs ROCm and CUDA, as root, and holds the fixtures and the generated header against them.
+test-compilers:
+	.ci/compilers
 
 lint:
 	go vet ./...
