@@ -14,10 +14,10 @@ type moduleGraph struct {
 	shared map[string]bool // whether code for other platforms imports it too
 }
 
-// checkAMDOnlyModules applies stale-import to every import of such modules.
-func checkAMDOnlyModules(files []*file) {
+// checkROCmOnlyModules applies stale-import to every import of such modules.
+func checkROCmOnlyModules(files []*pass) {
 	var queue []string
-	byPath := map[string]*file{}
+	byPath := map[string]*pass{}
 	importers := map[string]string{} // the first through which each was reached
 	reach := func(importer string, modules []string) {
 		for _, module := range modules {

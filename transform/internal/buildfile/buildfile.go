@@ -16,12 +16,6 @@ import (
 	"github.com/hipshift/hipshift/transform/internal/source"
 )
 
-// Rules are the rules of this package.
-var Rules = []*source.Rule{
-	closedVersionLadder, duplicateTarget, nvccOnlyFlag, staleImport,
-	targetNotInRelease, unknownTarget, unknownTargetFeature, versionOrderedAsText,
-}
-
 // Matches reports whether a file's name is that of a build file.
 func Matches(file string) bool { return outline.LanguageOf(file) != outline.Other }
 
@@ -63,7 +57,9 @@ func Check(p Project) []Report {
 		}
 	}
 	parallel.Each(len(files), func(i int) { files[i].check() })
-	checkAMDOnlyModules(files)
+	for _, r := range registered {
+		r.finish(files)
+	}
 
 	reports := make([]Report, len(files))
 	for i, f := range files {
@@ -82,15 +78,9 @@ func (f *file) check() {
 		return
 	}
 	f.readSuppressions()
-	if lists := f.targetLists(); len(lists) > 0 {
-		checkUnknownTargets(f, lists)
-		checkTargetFeatures(f, lists)
-		checkDuplicateTargets(f, lists)
-		checkTargetReleases(f, lists)
+	f.targetLists = sync.OnceValue(f.findTargetLists)
+	for _, r := range registered {
+		r.checkFile(&pass{f, r})
 	}
-	checkVersionLadders(f)
-	checkVersionOrder(f)
-	checkNVCCFlags(f)
-	checkImports(f)
-	f.content = nil // a project's files need not fit in memory together
+	f.content, f.targetLists = nil, nil // a project's files need not fit in memory together
 }

@@ -10,24 +10,29 @@ import (
 	"github.com/hipshift/hipshift/transform/internal/source"
 )
 
-var closedVersionLadder = &source.Rule{
-	Name:     "closed-version-ladder",
-	Severity: source.Warning,
-	Summary:  "A chain of tests picks a value by listing ROCm versions, and has no last branch.",
-	Why: "The next release matches no branch, so the variable stays unset and the build fails somewhere else. " +
-		"Let the last branch take every later release, or make it stop with a message.\n\n" +
-		"A single test for one release is fine, and so is a variable that has a default or is tested afterwards.",
-	Language: "sh",
-	Bad:      "case $ROCM_VERSION in\n  6.3) LIBDIR=lib64 ;;\n  6.4) LIBDIR=lib ;;\nesac",
-	Good:     "case $ROCM_VERSION in\n  6.3) LIBDIR=lib64 ;;\n  *) LIBDIR=lib ;;\nesac",
+func init() {
+	register(rule{
+		page: source.Rule{
+			Name:     "closed-version-ladder",
+			Severity: source.Warning,
+			Summary:  "A chain of tests picks a value by listing ROCm versions, and has no last branch.",
+			Why: "The next release matches no branch, so the variable stays unset and the build fails somewhere else. " +
+				"Let the last branch take every later release, or make it stop with a message.\n\n" +
+				"A single test for one release is fine, and so is a variable that has a default or is tested afterwards.",
+			Language: "sh",
+			Bad:      "case $ROCM_VERSION in\n  6.3) LIBDIR=lib64 ;;\n  6.4) LIBDIR=lib ;;\nesac",
+			Good:     "case $ROCM_VERSION in\n  6.3) LIBDIR=lib64 ;;\n  *) LIBDIR=lib ;;\nesac",
+		},
+		checkFile: checkVersionLadders,
+	})
 }
 
-func mayHaveLadder(f *file) bool {
-	for line := range f.amdLines() {
+func mayHaveLadder(p *pass) bool {
+	for line := range p.amdLines() {
 		hasVersion := mayNameVersion(line)
 		isTag := strings.Contains(line, "rocm") && leadingVersion(line[strings.LastIndex(line, "rocm"):]) != 0
 		switch {
-		case f.Language == outline.Python && !strings.Contains(line, "elif"):
+		case p.Language == outline.Python && !strings.Contains(line, "elif"):
 			if strings.Contains(line, ":") && (hasVersion && strings.HasPrefix(line, "match ") || isTag && strings.HasPrefix(line, "case ")) {
 				return true
 			}
@@ -41,11 +46,11 @@ func mayHaveLadder(f *file) bool {
 	return false
 }
 
-func checkVersionLadders(f *file) {
-	if !mayHaveLadder(f) {
+func checkVersionLadders(p *pass) {
+	if !mayHaveLadder(p) {
 		return
 	}
-	s := f.script()
+	s := p.script()
 	const unheardOf = 99 * majorStep
 	future := s.in(situation{onROCm: true, release: rules.Release{Version: unheardOf, HIP: unheardOf}, defaults: true})
 	provided := s.providedFor()
@@ -54,7 +59,7 @@ func checkVersionLadders(f *file) {
 			continue
 		}
 		if variable := s.pickedBy(chain, provided); variable != "" {
-			f.report(closedVersionLadder, chain.Head,
+			p.report(chain.Head,
 				fmt.Sprintf("this picks %s by listing ROCm versions, so the next release gets no value", variable),
 				"add a last branch for all later releases, or one that stops with a message")
 		}

@@ -18,7 +18,8 @@ type file struct {
 	*run
 	Report
 	*content
-	amdModules []string // the project's modules that it imports only on ROCm
+	targetLists func() []targetList
+	amdModules  []string // the project's modules that it imports only on ROCm
 }
 
 // content is a build file with what the rules have found out about it.
@@ -38,12 +39,6 @@ func load(tree *project.Tree, path string) *content {
 	c.hints = findHints(c.Text)
 	c.script = sync.OnceValue(func() *script { return newScript(c.File, c.Read()) })
 	return c
-}
-
-// report adds a finding. The result is for changes before the next.
-func (f *file) report(rule *source.Rule, at source.Span, message, help string) *source.Finding {
-	f.Findings = append(f.Findings, f.Original.Finding(rule, f.OriginalSpan(at), message, help))
-	return &f.Findings[len(f.Findings)-1]
 }
 
 func (f *file) readSuppressions() {

@@ -10,18 +10,24 @@ import (
 	"github.com/hipshift/hipshift/transform/internal/source"
 )
 
-var staleImport = &source.Rule{
-	Name:     "stale-import",
-	Severity: source.Error,
-	Summary:  "Python code for ROCm imports a module or a name that the project no longer has.",
-	Why: "Nobody without an AMD GPU runs this import, so moving or renaming what it names breaks it unseen. " +
-		"An import from the project's own packages is checked if it imports a ROCm test such as `is_hip`, " +
-		"if it runs only on ROCm, or if it is in a module that only such code imports.\n\n" +
-		"Third-party modules, modules with star imports or dynamic attributes, and an import whose failure is handled give no finding. " +
-		"A whole missing package is only a warning, since it may be a part of the project that is not published.",
-	Language: "python",
-	Bad:      "# bench/__init__.py has no amd_setup.\nif torch.version.hip:\n    from bench import amd_setup",
-	Good:     "if torch.version.hip:\n    from bench.amd import amd_setup",
+func init() {
+	register(rule{
+		page: source.Rule{
+			Name:     "stale-import",
+			Severity: source.Error,
+			Summary:  "Python code for ROCm imports a module or a name that the project no longer has.",
+			Why: "Nobody without an AMD GPU runs this import, so moving or renaming what it names breaks it unseen. " +
+				"An import from the project's own packages is checked if it imports a ROCm test such as `is_hip`, " +
+				"if it runs only on ROCm, or if it is in a module that only such code imports.\n\n" +
+				"Third-party modules, modules with star imports or dynamic attributes, and an import whose failure is handled give no finding. " +
+				"A whole missing package is only a warning, since it may be a part of the project that is not published.",
+			Language: "python",
+			Bad:      "# bench/__init__.py has no amd_setup.\nif torch.version.hip:\n    from bench import amd_setup",
+			Good:     "if torch.version.hip:\n    from bench.amd import amd_setup",
+		},
+		checkFile:    checkImports,
+		checkProject: checkROCmOnlyModules,
+	})
 }
 
 // imports reads those that matter, or that lie under a test that does.
@@ -35,30 +41,30 @@ func (c *content) mayTestROCm(line source.Span) bool {
 	return c.mentionsAMD(line) && (!inList(keyword, "from import") || nameOf(c.Slice(line)).isROCmTest())
 }
 
-func checkImports(f *file) {
-	if f.Language != outline.Python || len(f.amd) == 0 {
+func checkImports(p *pass) {
+	if p.Language != outline.Python || len(p.amd) == 0 {
 		return
 	}
-	s := f.imports(f.mayTestROCm)
+	s := p.imports(p.mayTestROCm)
 	for _, imported := range s.Imports {
 		onlyOnROCm := s.runsOnlyOnROCm(imported.Scope)
 		if onlyOnROCm && !imported.Optional {
-			f.amdModules = append(f.amdModules, f.modules().filesOf(f.Path, imported)...)
+			p.amdModules = append(p.amdModules, p.modules().filesOf(p.Path, imported)...)
 		}
 		if onlyOnROCm || nameOf(imported.Name).isROCmTest() {
-			f.checkImport(s, imported)
+			p.checkImport(s, imported)
 		}
 	}
 }
 
 // checkImport reports an import that fails in every way that it can be meant.
-func (f *file) checkImport(s *script, imported outline.Import) {
+func (p *pass) checkImport(s *script, imported outline.Import) {
 	runs := s.in(situation{onROCm: true}).enters(imported.Scope)
 	if imported.Optional || runs == no {
 		return
 	}
-	m := f.modules()
-	ways := m.resolve(f.Path, imported)
+	m := p.modules()
+	ways := m.resolve(p.Path, imported)
 	if len(ways) == 0 || slices.ContainsFunc(ways, func(way resolution) bool { return m.mayWork(way, imported.Name) }) || m.mayWorkByPath(imported) {
 		return
 	}
@@ -76,23 +82,23 @@ func (f *file) checkImport(s *script, imported outline.Import) {
 		(runs != yes || absent[0] == '_' || strings.Contains(absent, "version") || m.words()[absent]) {
 		return
 	}
-	if span := f.OriginalSpan(at); len(f.Findings) > 0 && f.Findings[len(f.Findings)-1].Span == span {
+	if span := p.OriginalSpan(at); len(p.Findings) > 0 && p.Findings[len(p.Findings)-1].Span == span {
 		return // another name from the same module
 	}
 	help := "restore it, or remove the import"
 	if home != "" {
-		help = fmt.Sprintf("%s is defined in %s; import it from %s", imported.Name, f.Tree.Rel(home), m.dottedName(home))
-		f.Depends = append(f.Depends, home)
+		help = fmt.Sprintf("%s is defined in %s; import it from %s", imported.Name, p.Tree.Rel(home), m.dottedName(home))
+		p.Depends = append(p.Depends, home)
 	} else if moved := m.movedModule(way, imported.Name); moved != "" {
 		help = "there is a module " + m.dottedName(moved)
 	}
-	if finding := f.report(staleImport, at, message, help); len(way.missing) > 1 && home == "" {
+	if finding := p.report(at, message, help); len(way.missing) > 1 && home == "" {
 		finding.Severity = source.Warning // a whole package that is absent may be a private one
 	}
 	location := path.Join(way.location, path.Join(way.missing...))
-	f.Depends = append(f.Depends, location+".py", path.Join(location, packageFile))
+	p.Depends = append(p.Depends, location+".py", path.Join(location, packageFile))
 	if imported.Name != "" && m.isPackage(location) {
-		f.Depends = append(f.Depends, path.Join(location, imported.Name+".py"))
+		p.Depends = append(p.Depends, path.Join(location, imported.Name+".py"))
 	}
 }
 

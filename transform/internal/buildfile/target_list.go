@@ -26,8 +26,8 @@ type targetList struct {
 	known    int  // how many are real targets
 }
 
-// targetLists finds the lists in the text. Whether one is code is for the script to say.
-func (f *file) targetLists() (lists []targetList) {
+// findTargetLists finds the lists in the text. Whether one is code is for the script to say.
+func (f *file) findTargetLists() (lists []targetList) {
 	if f.isTest() {
 		return nil // tests make up targets on purpose
 	}

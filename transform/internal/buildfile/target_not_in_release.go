@@ -10,23 +10,28 @@ import (
 	"github.com/hipshift/hipshift/transform/internal/source"
 )
 
-var targetNotInRelease = &source.Rule{
-	Name:     "target-not-in-release",
-	Severity: source.Error,
-	Summary:  "The build asks for a target that its ROCm release cannot compile.",
-	Why: "A compiler rejects a target that is newer than itself, and one that has been removed. " +
-		"The release is the one that the file pins, by an image tag or a version variable; " +
-		"without one, it is every release in the `rocm` range, or else the newest.\n\n" +
-		"Only a list that reaches the compiler counts: `GPU_TARGETS`, `PYTORCH_ROCM_ARCH`, `--offload-arch` and the like. " +
-		"A version test around it is honoured, and a test that hipshift cannot read gives no finding.",
-	Language: "dockerfile",
-	Bad:      "FROM rocm/dev-ubuntu-22.04:6.2\nENV PYTORCH_ROCM_ARCH=\"gfx942;gfx950\"",
-	Good:     "FROM rocm/dev-ubuntu-22.04:7.0\nENV PYTORCH_ROCM_ARCH=\"gfx942;gfx950\"",
+func init() {
+	register(rule{
+		page: source.Rule{
+			Name:     "target-not-in-release",
+			Severity: source.Error,
+			Summary:  "The build asks for a target that its ROCm release cannot compile.",
+			Why: "A compiler rejects a target that is newer than itself, and one that has been removed. " +
+				"The release is the one that the file pins, by an image tag or a version variable; " +
+				"without one, it is every release in the `rocm` range, or else the newest.\n\n" +
+				"Only a list that reaches the compiler counts: `GPU_TARGETS`, `PYTORCH_ROCM_ARCH`, `--offload-arch` and the like. " +
+				"A version test around it is honoured, and a test that hipshift cannot read gives no finding.",
+			Language: "dockerfile",
+			Bad:      "FROM rocm/dev-ubuntu-22.04:6.2\nENV PYTORCH_ROCM_ARCH=\"gfx942;gfx950\"",
+			Good:     "FROM rocm/dev-ubuntu-22.04:7.0\nENV PYTORCH_ROCM_ARCH=\"gfx942;gfx950\"",
+		},
+		checkFile: checkTargetReleases,
+	})
 }
 
 // releaseCheck holds what the targets of one file share.
 type releaseCheck struct {
-	*file
+	*pass
 	pins  *pins
 	flows map[rules.Version]*flow // to the compiler's choice of targets
 	used  map[use]bool
@@ -37,22 +42,22 @@ type use struct {
 	release  rules.Version
 }
 
-func checkTargetReleases(f *file, lists []targetList) {
-	if f.Language == outline.Python && !containsAny(f.Text, "-arch=", "-target=", "_ARCH", "_TARGET") {
+func checkTargetReleases(p *pass) {
+	if len(p.targetLists()) == 0 || p.Language == outline.Python && !containsAny(p.Text, "-arch=", "-target=", "_ARCH", "_TARGET") {
 		return
 	}
-	versions := f.versionsNearROCm()
-	for _, release := range f.releases() {
+	versions := p.versionsNearROCm()
+	for _, release := range p.releases() {
 		versions[release.Version] = true
 	}
 	suspect := map[string]bool{}
-	c := &releaseCheck{file: f, flows: map[rules.Version]*flow{}, used: map[use]bool{}}
-	for _, list := range lists {
+	c := &releaseCheck{pass: p, flows: map[rules.Version]*flow{}, used: map[use]bool{}}
+	for _, list := range p.targetLists() {
 		for _, m := range list.mentions {
 			if _, seen := suspect[m.name]; !seen && m.known {
 				suspect[m.name] = false
 				for version := range versions {
-					suspect[m.name] = suspect[m.name] || lacks(f.Rules.Release(version), m.target)
+					suspect[m.name] = suspect[m.name] || lacks(p.Rules.Release(version), m.target)
 				}
 			}
 			if suspect[m.name] {
@@ -96,7 +101,7 @@ func (c *releaseCheck) check(list targetList, m mention) {
 			origin = "the newest release"
 		}
 	}
-	c.report(targetNotInRelease, m.Span, fmt.Sprintf("ROCm %s, %s, cannot compile %s", failed.Version, origin, m.name), releaseHelp(m.target, failed))
+	c.report(m.Span, fmt.Sprintf("ROCm %s, %s, cannot compile %s", failed.Version, origin, m.name), releaseHelp(m.target, failed))
 }
 
 func releaseHelp(target rules.Target, failed rules.Release) string {

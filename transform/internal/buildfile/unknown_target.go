@@ -9,39 +9,44 @@ import (
 	"github.com/hipshift/hipshift/transform/internal/source"
 )
 
-var unknownTarget = &source.Rule{
-	Name:     "unknown-target",
-	Severity: source.Warning,
-	Summary:  "A list of GPU targets has a name that is no AMDGPU target.",
-	Why: "The compiler rejects a target that it does not know, and a misspelt one in a table never matches a GPU. " +
-		"Prefixes and patterns, such as `gfx94` and `gfx11*`, are not targets and give no finding.\n\n" +
-		"It is a warning because the target may be newer than hipshift; a rule file can add it. " +
-		"`hipshift targets` prints a list to paste. `--fix` mends only the case of a letter.",
-	Language: "cmake",
-	Bad:      `set(GPU_TARGETS "gfx908;gfx90A;gfx924")`,
-	Good:     `set(GPU_TARGETS "gfx908;gfx90a;gfx942")`,
+func init() {
+	register(rule{
+		page: source.Rule{
+			Name:     "unknown-target",
+			Severity: source.Warning,
+			Summary:  "A list of GPU targets has a name that is no AMDGPU target.",
+			Why: "The compiler rejects a target that it does not know, and a misspelt one in a table never matches a GPU. " +
+				"Prefixes and patterns, such as `gfx94` and `gfx11*`, are not targets and give no finding.\n\n" +
+				"It is a warning because the target may be newer than hipshift; a rule file can add it. " +
+				"`hipshift targets` prints a list to paste. `--fix` mends only the case of a letter.",
+			Language: "cmake",
+			Bad:      `set(GPU_TARGETS "gfx908;gfx90A;gfx924")`,
+			Good:     `set(GPU_TARGETS "gfx908;gfx90a;gfx942")`,
+		},
+		checkFile: checkUnknownTargets,
+	})
 }
 
-func checkUnknownTargets(f *file, lists []targetList) {
+func checkUnknownTargets(p *pass) {
 	nearest := map[string]string{}
-	for _, list := range lists {
+	for _, list := range p.targetLists() {
 		for _, m := range list.mentions {
 			if m.known {
 				continue
 			}
-			s := f.statementOf(list, m)
+			s := p.statementOf(list, m)
 			if s == nil {
 				continue
 			}
 			if nearest[m.name] == "" {
-				nearest[m.name] = f.nearestTarget(m.name)
+				nearest[m.name] = p.nearestTarget(m.name)
 			}
 			at, meant := source.Span{Start: m.Start, End: m.Start + len(m.name)}, nearest[m.name]
-			finding := f.report(unknownTarget, at, m.name+" is not a known AMDGPU target",
+			finding := p.report(at, m.name+" is not a known AMDGPU target",
 				fmt.Sprintf("the nearest is %s; if %s is new, add it with a rule file", meant, m.name))
 			if strings.EqualFold(meant, m.name) {
 				finding.Help = fmt.Sprintf("write %s; targets are in lower case", meant)
-				if list.option.choosesTargets() || setsTargets(s, f.Language) {
+				if list.option.choosesTargets() || setsTargets(s, p.Language) {
 					finding.Fix = []source.Edit{{Span: finding.Span, Text: meant}}
 				}
 			}
@@ -50,15 +55,15 @@ func checkUnknownTargets(f *file, lists []targetList) {
 }
 
 // nearestTarget prefers, among equally near ones, a target that AMD supports and then one with the same characters.
-func (f *file) nearestTarget(word string) (nearest string) {
+func (p *pass) nearestTarget(word string) (nearest string) {
 	word = strings.ToLower(word)
 	best := 0
-	for _, candidate := range f.targetNames() {
+	for _, candidate := range p.targetNames() {
 		distance := levenshtein.ComputeDistance(word, candidate)
 		if distance == 2 && isSwap(word, candidate) {
 			distance = 1
 		}
-		target, _ := f.Rules.Target(candidate)
+		target, _ := p.Rules.Target(candidate)
 		cost := 4*distance + 2*int(bit(target.SupportedSince == 0 || target.SupportedLast != 0)) + int(bit(!isSwap(word, candidate)))
 		if nearest == "" || cost < best {
 			nearest, best = candidate, cost

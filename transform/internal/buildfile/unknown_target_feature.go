@@ -8,28 +8,33 @@ import (
 	"github.com/hipshift/hipshift/transform/internal/source"
 )
 
-var unknownTargetFeature = &source.Rule{
-	Name:     "unknown-target-feature",
-	Severity: source.Error,
-	Summary:  "A target has a feature suffix that it does not take.",
-	Why: "Only some targets take `:xnack` and `:sramecc`, each at most once and with `+` or `-`. " +
-		"The compiler rejects anything else as an invalid target ID. `hipshift explain TARGET` lists a target's features.\n\n" +
-		"It is an error where the list goes straight to a compiler or a build tool, and a warning elsewhere.",
-	Language: "sh",
-	Bad:      `export PYTORCH_ROCM_ARCH="gfx90a:xnack-;gfx1100:xnack-"`,
-	Good:     `export PYTORCH_ROCM_ARCH="gfx90a:xnack-;gfx1100"`,
+func init() {
+	register(rule{
+		page: source.Rule{
+			Name:     "unknown-target-feature",
+			Severity: source.Error,
+			Summary:  "A target has a feature suffix that it does not take.",
+			Why: "Only some targets take `:xnack` and `:sramecc`, each at most once and with `+` or `-`. " +
+				"The compiler rejects anything else as an invalid target ID. `hipshift explain TARGET` lists a target's features.\n\n" +
+				"It is an error where the list goes straight to a compiler or a build tool, and a warning elsewhere.",
+			Language: "sh",
+			Bad:      `export PYTORCH_ROCM_ARCH="gfx90a:xnack-;gfx1100:xnack-"`,
+			Good:     `export PYTORCH_ROCM_ARCH="gfx90a:xnack-;gfx1100"`,
+		},
+		checkFile: checkTargetFeatures,
+	})
 }
 
-func checkTargetFeatures(f *file, lists []targetList) {
-	for _, list := range lists {
+func checkTargetFeatures(p *pass) {
+	for _, list := range p.targetLists() {
 		for _, m := range list.mentions {
 			message, help := featureFault(m)
 			if message == "" {
 				continue
 			}
-			if s := f.statementOf(list, m); s != nil {
-				finding := f.report(unknownTargetFeature, m.Span, message, help)
-				if !list.option.choosesTargets() && !setsTargets(s, f.Language) {
+			if s := p.statementOf(list, m); s != nil {
+				finding := p.report(m.Span, message, help)
+				if !list.option.choosesTargets() && !setsTargets(s, p.Language) {
 					finding.Severity = source.Warning
 				}
 			}

@@ -7,24 +7,29 @@ import (
 	"github.com/hipshift/hipshift/transform/internal/source"
 )
 
-var versionOrderedAsText = &source.Rule{
-	Name:     "version-ordered-as-text",
-	Severity: source.Warning,
-	Summary:  "A ROCm version is compared as text with `<` or `>`.",
-	Why: "Text is ordered character by character, so 7.10 comes before 7.2, and 10.0 before 6.4. " +
-		"That is what `<` and `>` do in a shell's `[[ ]]`, what `STRLESS` does in CMake, and what Python does with strings. " +
-		"Equality and patterns are fine.",
-	Language: "python",
-	Bad:      `new_api = torch.version.hip >= "6.2"`,
-	Good:     `new_api = Version(torch.version.hip) >= Version("6.2")`,
+func init() {
+	register(rule{
+		page: source.Rule{
+			Name:     "version-ordered-as-text",
+			Severity: source.Warning,
+			Summary:  "A ROCm version is compared as text with `<` or `>`.",
+			Why: "Text is ordered character by character, so 7.10 comes before 7.2, and 10.0 before 6.4. " +
+				"That is what `<` and `>` do in a shell's `[[ ]]`, what `STRLESS` does in CMake, and what Python does with strings. " +
+				"Equality and patterns are fine.",
+			Language: "python",
+			Bad:      `new_api = torch.version.hip >= "6.2"`,
+			Good:     `new_api = Version(torch.version.hip) >= Version("6.2")`,
+		},
+		checkFile: checkVersionOrder,
+	})
 }
 
-func mayOrderVersions(f *file) bool {
-	for line := range f.amdLines() {
+func mayOrderVersions(p *pass) bool {
+	for line := range p.amdLines() {
 		if !mayNameVersion(line) && !strings.Contains(line, "rocm") {
 			continue
 		}
-		switch f.Language {
+		switch p.Language {
 		case outline.CMake:
 			if containsAny(line, "strless", "strgreater") {
 				return true
@@ -42,25 +47,25 @@ func mayOrderVersions(f *file) bool {
 	return false
 }
 
-func checkVersionOrder(f *file) {
-	if !mayOrderVersions(f) {
+func checkVersionOrder(p *pass) {
+	if !mayOrderVersions(p) {
 		return
 	}
-	s := f.comparisons()
+	s := p.comparisons()
 	for _, c := range s.Comparisons {
 		if c.AsText && s.ordersVersions(c) {
-			f.report(versionOrderedAsText, c.Span, "this orders ROCm versions as text, where 7.10 is below 7.2 and 10.0 below 6.4", orderHelp(f.Language))
+			p.report(c.Span, "this orders ROCm versions as text, where 7.10 is below 7.2 and 10.0 below 6.4", orderHelp(p.Language))
 		}
 	}
 }
 
 // comparisons spares parsing all of a Python module, since a comparison needs little context.
-func (f *file) comparisons() *script {
-	if f.Language != outline.Python {
-		return f.script()
+func (p *pass) comparisons() *script {
+	if p.Language != outline.Python {
+		return p.script()
 	}
-	return newScript(f.File, outline.PythonPart(f.Text, func(line source.Span) bool {
-		return f.mentionsAMD(line) && (ordersStrings(f.Slice(line)) || strings.Contains(f.Slice(line), "Version("))
+	return newScript(p.File, outline.PythonPart(p.Text, func(line source.Span) bool {
+		return p.mentionsAMD(line) && (ordersStrings(p.Slice(line)) || strings.Contains(p.Slice(line), "Version("))
 	}))
 }
 
