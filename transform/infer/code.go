@@ -21,7 +21,7 @@ type code struct {
 
 var (
 	jinjaStatement = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\s*\{%|\{\{ ?\w+ ?\}\}_`) })
-	// matrixPTX is the instructions for tensor cores and their copies. Other PTX is a line to port.
+	// matrixPTX matches the instructions for tensor cores and the copies that feed them. Other PTX is easily ported, so it does not make a source CUDA-only.
 	matrixPTX = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`\b(mma|wmma|wgmma|ldmatrix|stmatrix|tcgen05|mbarrier|cp\.async)\.[a-z]`)
 	})
@@ -36,7 +36,7 @@ func (s *survey) readCode(files []string) {
 	}
 }
 
-// inspect finds nothing in a file that it cannot read; check reports those.
+// inspect returns the zero value for a file that it cannot read. Reporting that is left to check.
 func (s *survey) inspect(file string, resolver *project.Resolver) (found code) {
 	loaded, err := s.tree.Load(file)
 	if err != nil {
@@ -91,7 +91,7 @@ func (s *survey) isAlias(cuda, hip string) bool {
 }
 
 // conditionDepths returns how many conditions are open before each directive, and after the last.
-// An include guard is none.
+// An include guard does not count.
 func conditionDepths(f *token.File) []int {
 	depths, depth := make([]int, len(f.Directives)+1), 0
 	for n, directive := range f.Directives {
@@ -107,7 +107,7 @@ func conditionDepths(f *token.File) []int {
 	return depths
 }
 
-// needOf returns what only NVIDIA has that a source reaches under no condition, or "".
+// needOf returns an NVIDIA-only feature that a source or its headers use outside every #if, or "".
 func (s *survey) needOf(source string) string {
 	seen := map[string]bool{source: true}
 	for queue := []string{source}; len(queue) > 0; queue = queue[1:] {

@@ -12,24 +12,9 @@ import (
 	"github.com/hipshift/hipshift/transform/internal/project"
 )
 
-// conversion is one way in which a project gets HIP from its sources.
-type conversion struct {
-	converter  rules.Converter
-	dir        string // the folder that it covers
-	why        string
-	extensions []string // of the sources that a ROCm build compiles; nil for all
-	indirect   bool     // a helper module may run it, or may be unused
-
-	// The rest is what a build tells hipify_torch.
-	throughHipifyTorch bool
-	version2           bool
-	headerDirs         []string // as written: absolute, or relative to dir
-	maps               []string
-}
-
 // chooseConversions returns the calls of the converter with the strongest evidence; at least one.
 func (s *survey) chooseConversions() []conversion {
-	all := slices.Clone(s.conversions)
+	all := s.conversions()
 	strength := []rules.Converter{rules.Hipshift, rules.Torch, rules.Perl}
 	slices.SortStableFunc(all, func(a, b conversion) int {
 		return cmp.Or(slices.Index(strength, a.converter)-slices.Index(strength, b.converter), len(a.dir)-len(b.dir))
@@ -55,7 +40,7 @@ func (s *survey) chooseConversions() []conversion {
 	return all[:others]
 }
 
-// withoutConverter tells a project that is written in HIP from one that has no ROCm build yet.
+// withoutConverter is for a project that runs none: either it is written in HIP, or it has no ROCm build yet.
 func (s *survey) withoutConverter() conversion {
 	native := conversion{converter: rules.NoConverter, dir: s.tree.Root}
 	if n := slices.IndexFunc(s.sources, func(file string) bool { return s.code[file].native && path.Ext(file) != ".hip" }); n >= 0 &&
@@ -71,7 +56,7 @@ func (s *survey) withoutConverter() conversion {
 	return conversion{converter: rules.Hipshift, dir: s.tree.Root, why: "there is no sign of a ROCm build, so check judges what `hipshift convert` would write"}
 }
 
-// aliasHeader returns the file that stands in for most CUDA names, if it has enough to be meant for that.
+// aliasHeader returns the file that defines the most CUDA names as HIP ones, if it has enough to be a compatibility header.
 func (s *survey) aliasHeader() (header string, aliases int) {
 	const fewest = 3
 	for file, found := range s.code {

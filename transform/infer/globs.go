@@ -28,7 +28,7 @@ func cover(chosen, kept []string, candidates func(file string) []string) []strin
 	var globs []string
 	for glob, files := range members {
 		if folder := commonFolder(files); strings.HasSuffix(glob, "/**") {
-			glob = literal(folder) + "/**" // a folder above may hold other things one day
+			glob = literal(folder) + "/**" // no wider than needed, or it would hide sources that are added beside these
 		} else if len(files) == 1 {
 			glob = literal(files[0])
 		} else if strings.HasPrefix(glob, "**/") {
@@ -40,7 +40,7 @@ func cover(chosen, kept []string, candidates func(file string) []string) []strin
 	return globs
 }
 
-// byFolder returns the globs that could stand for a file, widest first.
+// byFolder returns globs that match a file, from its outermost folder to the file alone.
 func byFolder(file string) []string {
 	globs := []string{literal(file), path.Join(literal(path.Dir(file)), "*"+literal(path.Ext(file)))}
 	for dir := path.Dir(file); dir != "."; dir = path.Dir(dir) {
@@ -50,7 +50,7 @@ func byFolder(file string) []string {
 	return globs
 }
 
-// bySuffix puts the ending of a name first, as templates are marked: k_template.cu.
+// bySuffix is like byFolder, but starts with a glob for the ending of the name, since templates are named like k_template.cu.
 func bySuffix(file string) []string {
 	name := path.Base(file)
 	if at := strings.LastIndexByte(name, '_'); at > 0 {

@@ -159,6 +159,28 @@ def more():
         return []
     return ["after.cu"]`,
 		}, map[string]string{"converter": "hipshift", "cuda_only": "after.cu none.cu short.cu wrapped.cu"}},
+		{"a switch that is compared with a truth value", files{
+			"amd.cu": "", "nvidia.cu": "", "dead.cu": "",
+			"CMakeLists.txt": `
+				if(USE_HIP STREQUAL "ON")
+				  add_library(x amd.cu)
+				else()
+				  add_library(x nvidia.cu)
+				endif()
+				if(NOT TRUE)
+				  add_library(y dead.cu)
+				endif()`,
+		}, map[string]string{"cuda_only": "dead.cu nvidia.cu"}},
+		{"a test for some releases is no test for ROCm", files{
+			"a.cu": "", "b.cu": "", "CMakeLists.txt": "if(OLD_ROCM)\nadd_library(x a.cu)\nelse()\nadd_library(x b.cu)\nendif()",
+		}, map[string]string{"cuda_only": ""}},
+		{"a setup.py runs as a program", files{
+			"a.cu": cutlass, "b.cu": "", "setup.py": "if __name__ == '__main__':\n  CUDAExtension('x', ['a.cu', 'b.cu'])",
+		}, map[string]string{"converter": "torch", "cuda_only": ""}},
+		{"a list that an option may replace is still built by default", files{
+			"a.cu": cutlass, "b.cu": "",
+			"CMakeLists.txt": "hipify(CUDA_SOURCE_DIR .)\nset(s a.cu)\nif(OPTION)\nset(s b.cu)\nendif()\nadd_library(x ${s})",
+		}, map[string]string{"cuda_only": ""}},
 		{"the build files that check reads", files{"a.cu": "", "Makefile.rocm": "GPU_TARGETS = gfx90a", "Dockerfile.md": "GPU_TARGETS=gfx908"},
 			map[string]string{"targets": "gfx90a"}},
 		{"targets that are taken out", files{"a.cu": "", "CMakeLists.txt": "set(GPU_TARGETS gfx90a)\nlist(REMOVE_ITEM GPU_TARGETS gfx900)"},

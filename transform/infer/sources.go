@@ -7,11 +7,12 @@ import (
 	"strings"
 
 	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/buildfile/eval"
 	"github.com/hipshift/hipshift/transform/internal/project"
 )
 
 // proposeSources sets sources, cuda_only and exclude. It starts from all that the converter
-// covers and takes out only what there is evidence against, so that a doubt means a check.
+// covers and takes out only what there is evidence against, so a source in doubt is checked.
 func (s *survey) proposeSources(calls []conversion) {
 	globs, sources := s.coveredSources(calls)
 	if len(sources) == 0 {
@@ -98,11 +99,11 @@ func (s *survey) outermostFolders(calls []conversion) []string {
 
 // whyCUDAOnly returns the evidence that no ROCm build compiles a source, or "".
 func (s *survey) whyCUDAOnly(file string, converter rules.Converter) string {
-	listed, isListed := s.listed[file]
+	listed, isListed := s.compilations.Sources[file]
 	switch {
-	case isListed && listed.reach == never:
-		return listed.by + " leaves them out of a ROCm build"
-	case isListed && listed.reach == always && converter != rules.Hipshift, path.Ext(file) == ".hip":
+	case isListed && listed.Compiled == eval.No:
+		return listed.By + " leaves them out of a ROCm build"
+	case isListed && listed.Compiled == eval.Yes && converter != rules.Hipshift, path.Ext(file) == ".hip":
 		return "" // if it cannot build, that is a break to report
 	}
 	if need := s.needOf(file); need != "" {

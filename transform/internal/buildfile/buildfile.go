@@ -1,7 +1,8 @@
 // Package buildfile checks the files around the code: CMake, Makefiles, shell, Dockerfiles, CI YAML and Python.
 //
-// Parsing is what costs, so each rule first looks at the text, and asks for the outline
-// only when that leaves something to judge.
+// Package outline parses a file, package eval works out what it does, and the rules here judge that.
+// Parsing takes most of the time, so each rule first searches the text, and asks for the
+// script only if it may have something to report.
 package buildfile
 
 import (
@@ -47,7 +48,7 @@ func Check(p Project) []Report {
 	r := &run{Project: p, targetNames: sync.OnceValue(p.Rules.TargetNames)}
 	r.modules = sync.OnceValue(func() *modules { return newModules(p.Tree) })
 	r.releases = sync.OnceValue(func() []rules.Release {
-		releases, _ := p.Rules.ReleasesIn(p.Config.ROCm) // whoever set the range has checked it
+		releases, _ := p.Rules.ReleasesIn(p.Config.ROCm) // the range was validated when it was configured
 		return releases
 	})
 	var files []*file
@@ -82,5 +83,5 @@ func (f *file) check() {
 	for _, r := range registered {
 		r.checkFile(&pass{f, r})
 	}
-	f.content, f.targetLists = nil, nil // a project's files need not fit in memory together
+	f.content, f.targetLists = nil, nil // so that a project's files need not fit in memory together
 }

@@ -44,10 +44,11 @@ func (m *modules) findExtensions() map[string]bool {
 
 // findWords collects the names in the files that say what a build generates.
 func (m *modules) findWords() map[string]bool {
+	others := []string{"setup.py", "pyproject.toml", "setup.cfg", "meson.build", ".gitignore", ".gitmodules"}
 	words := map[string]bool{}
 	for _, file := range m.tree.Listing().Files {
 		l := outline.LanguageOf(file)
-		if l != outline.CMake && l != outline.Make && !inList(path.Base(file), "setup.py pyproject.toml setup.cfg meson.build .gitignore .gitmodules") {
+		if l != outline.CMake && l != outline.Make && !slices.Contains(others, path.Base(file)) {
 			continue
 		}
 		text, _ := m.tree.Read(file) // one that cannot be read names nothing

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/buildfile/eval"
 	"github.com/hipshift/hipshift/transform/internal/buildfile/outline"
 	"github.com/hipshift/hipshift/transform/internal/source"
 )
@@ -27,10 +28,11 @@ func init() {
 	})
 }
 
+// mayHaveLadder reports whether a line looks like a case or an elif on the ROCm version.
 func mayHaveLadder(p *pass) bool {
 	for line := range p.amdLines() {
 		hasVersion := mayNameVersion(line)
-		isTag := strings.Contains(line, "rocm") && leadingVersion(line[strings.LastIndex(line, "rocm"):]) != 0
+		isTag := strings.Contains(line, "rocm") && eval.LeadingVersion(line[strings.LastIndex(line, "rocm"):]) != 0
 		switch {
 		case p.Language == outline.Python && !strings.Contains(line, "elif"):
 			if strings.Contains(line, ":") && (hasVersion && strings.HasPrefix(line, "match ") || isTag && strings.HasPrefix(line, "case ")) {
@@ -51,14 +53,14 @@ func checkVersionLadders(p *pass) {
 		return
 	}
 	s := p.script()
-	const unheardOf = 99 * majorStep
-	future := s.in(situation{onROCm: true, release: rules.Release{Version: unheardOf, HIP: unheardOf}, defaults: true})
-	provided := s.providedFor()
+	const unheardOf rules.Version = 99_00_00 // ROCm 99
+	future := s.In(eval.Situation{OnROCm: true, Release: rules.Release{Version: unheardOf, HIP: unheardOf}, DefaultOptions: true})
+	provided := providedFor(s)
 	for _, chain := range s.Chains {
-		if chain.HasElse || slices.ContainsFunc(chain.Branches, func(b *outline.Branch) bool { return future.holds(b.Test) != no }) {
+		if chain.HasElse || slices.ContainsFunc(chain.Branches, func(b *eval.Branch) bool { return future.Holds(b.Test) != eval.No }) {
 			continue
 		}
-		if variable := s.pickedBy(chain, provided); variable != "" {
+		if variable := pickedBy(s, chain, provided); variable != "" {
 			p.report(chain.Head,
 				fmt.Sprintf("this picks %s by listing ROCm versions, so the next release gets no value", variable),
 				"add a last branch for all later releases, or one that stops with a message")
@@ -66,11 +68,11 @@ func checkVersionLadders(p *pass) {
 	}
 }
 
-// providedFor returns the variables that the script is prepared to find unset.
-func (s *script) providedFor() map[string]bool {
+// providedFor returns the variables that may safely be unset: the script tests them, or reads them with a default.
+func providedFor(s *eval.Script) map[string]bool {
 	provided := map[string]bool{}
 	for _, c := range s.Comparisons {
-		if c.Operator == outline.IsSet || c.Operator == outline.Equal && c.Right.Text == "" {
+		if c.Operator == eval.IsSet || c.Operator == eval.Equal && c.Right.Text == "" {
 			provided[c.Left.Text] = true
 		}
 	}
@@ -82,34 +84,35 @@ func (s *script) providedFor() map[string]bool {
 	return provided
 }
 
-// pickedBy returns a variable that branches for listed versions set, and that nothing outside the chain does.
-func (s *script) pickedBy(chain *outline.Chain, provided map[string]bool) string {
-	writes, rungs := map[string]int{}, map[string]int{}
+// pickedBy returns a variable that is set in two branches for single releases and nowhere outside the chain, or "".
+func pickedBy(s *eval.Script, chain *eval.Chain, provided map[string]bool) string {
+	writes, branches := map[string]int{}, map[string]int{}
 	var picked []string
 	for _, branch := range chain.Branches {
-		isRung, set := s.listsVersion(branch.Test), map[string]bool{}
+		forOneRelease, set := listsVersion(s, branch.Test), map[string]bool{}
 		for _, statement := range branch.Statements {
 			variable := statement.Variable
 			writes[variable]++
-			picks := statement.Effect == outline.Set && !statement.Keyed || statement.Effect == outline.Return
-			if isRung && picks && variable != "" && !set[variable] {
-				if set[variable], rungs[variable] = true, rungs[variable]+1; rungs[variable] == 2 {
+			picks := statement.Effect == eval.Set && !statement.Keyed || statement.Effect == eval.Return
+			if forOneRelease && picks && variable != "" && !set[variable] {
+				if set[variable], branches[variable] = true, branches[variable]+1; branches[variable] == 2 {
 					picked = append(picked, variable)
 				}
 			}
 		}
 	}
 	for _, variable := range picked {
-		if writes[variable] == len(s.writers[variable]) && !provided[variable] {
+		if writes[variable] == len(s.Writers(variable)) && !provided[variable] {
 			return variable
 		}
 	}
 	return ""
 }
 
-func (s *script) listsVersion(c *outline.Condition) bool {
-	if c.Operator == outline.And || c.Operator == outline.Or {
-		return slices.ContainsFunc(c.Parts, s.listsVersion)
+// listsVersion reports whether a test asks for one release, as against a range.
+func listsVersion(s *eval.Script, c *eval.Condition) bool {
+	if c.Operator == eval.And || c.Operator == eval.Or {
+		return slices.ContainsFunc(c.Parts, func(part *eval.Condition) bool { return listsVersion(s, part) })
 	}
-	return c.Operator == outline.Equal && s.meaningOf(c).version != nil
+	return c.Operator == eval.Equal && s.TestsVersion(c)
 }

@@ -31,7 +31,7 @@ func checkDuplicateTargets(p *pass) {
 			earlier, repeated := first[id]
 			if !repeated {
 				first[id] = m
-			} else if s := p.script().statementAt(m.Start); s != nil && s == p.script().statementAt(earlier.Start) && p.isNamedList(list, s) {
+			} else if s := p.script().StatementAt(m.Start); s != nil && s == p.script().StatementAt(earlier.Start) && p.isNamedList(list, s) {
 				p.report(m.Span, p.Slice(m.Span)+" is in this list twice", "remove it, or write the target that was meant")
 			}
 		}

@@ -5,12 +5,13 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/hipshift/hipshift/transform/internal/buildfile/eval"
 	"github.com/hipshift/hipshift/transform/internal/buildfile/outline"
 	"github.com/hipshift/hipshift/transform/internal/project"
 	"github.com/hipshift/hipshift/transform/internal/source"
 )
 
-// largestFile bounds the time and the memory of a parse. What is larger is data, not a build file.
+// largestFile bounds the time and the memory of a parse. A larger file is taken for data, and is not checked.
 const largestFile = 2 << 20
 
 // file is a build file that is being checked.
@@ -19,37 +20,39 @@ type file struct {
 	Report
 	*content
 	targetLists func() []targetList
-	amdModules  []string // the project's modules that it imports only on ROCm
+	rocmModules []string // the project's modules that it imports only on ROCm
 }
 
-// content is a build file with what the rules have found out about it.
+// content is the text of a build file, and what is worked out from that alone.
 type content struct {
-	*outline.File
+	*source.File
+	Language outline.Language
 	hints
-	script func() *script
+	script func() *eval.Script
 }
 
-// load returns nil for a file that cannot be read as text; it then builds nothing either.
+// load returns nil for a file that is too large or cannot be read as text.
 func load(tree *project.Tree, path string) *content {
-	original, err := tree.Load(path)
-	if err != nil || len(original.Text) > largestFile {
+	loaded, err := tree.Load(path)
+	if err != nil || len(loaded.Text) > largestFile {
 		return nil
 	}
-	c := &content{File: outline.NewFile(original)}
-	c.hints = findHints(c.Text)
-	c.script = sync.OnceValue(func() *script { return newScript(c.File, c.Read()) })
-	return c
+	return &content{
+		File: loaded, Language: outline.LanguageOf(path), hints: findHints(loaded.Text),
+		script: sync.OnceValue(func() *eval.Script { return eval.NewScript(outline.Parse(loaded)) }),
+	}
 }
 
 func (f *file) readSuppressions() {
+	// The marker starts with "hip", so the hints have every place where it can be.
 	if !slices.ContainsFunc(f.amd, func(at int) bool { return strings.HasPrefix(f.Text[at:], source.SuppressionMarker) }) {
 		return
 	}
 	var comments []source.Span
 	for _, comment := range f.script().Comments {
 		if strings.Contains(f.Slice(comment), source.SuppressionMarker) {
-			comments = append(comments, f.OriginalSpan(comment))
+			comments = append(comments, comment)
 		}
 	}
-	f.Suppressions = source.ReadSuppressions(f.Original, comments)
+	f.Suppressions = source.ReadSuppressions(f.File, comments)
 }

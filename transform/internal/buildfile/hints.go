@@ -8,7 +8,7 @@ import (
 	"github.com/hipshift/hipshift/transform/internal/source"
 )
 
-// hints are the places where a text has the words that the rules are about, in either case.
+// hints are the offsets at which a text has the words that the rules are about, in upper or lower case.
 // One pass finds them all, and most files have none.
 type hints struct {
 	amd []int // rocm, hip, amd
@@ -23,10 +23,10 @@ func findHints(text string) (h hints) {
 		gfx       = 'g'<<16 | 'f'<<8 | 'x'
 		ocm       = 'o'<<16 | 'c'<<8 | 'm'
 	)
-	var window uint32
+	var window uint32 // the last four bytes
 	for i := range len(text) {
 		window = window<<8 | uint32(text[i]|lowerCase)
-		// No branch on a single letter: the processor could not predict it.
+		// The four tests are joined without jumps, since this runs for every byte and the processor could not predict them.
 		if last := window & 0xffffff; bit(last == hip)|bit(last == amd)|bit(last == gfx)|bit(last == ocm) != 0 {
 			switch before := byte(window >> 24); {
 			case last == gfx:
@@ -41,7 +41,7 @@ func findHints(text string) (h hints) {
 	return h
 }
 
-// bit compiles to no branch.
+// bit returns 1 for true. The compiler does that without a jump.
 func bit(b bool) uint8 {
 	if b {
 		return 1
@@ -63,7 +63,7 @@ func (c *content) amdLines() iter.Seq[string] {
 			if at < end {
 				continue
 			}
-			start := strings.LastIndexByte(c.Text[:at], '\n') + 1
+			start := max(c.Begin(), strings.LastIndexByte(c.Text[:at], '\n')+1)
 			line, _, _ := strings.Cut(c.Text[start:], "\n")
 			end = start + len(line)
 			if line = strings.TrimSpace(line); !isCommentOrMessage(line) && !yield(strings.ToLower(line)) {
@@ -87,3 +87,7 @@ func containsAny(text string, parts ...string) bool {
 	}
 	return false
 }
+
+func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }

@@ -6,10 +6,11 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/hipshift/hipshift/transform/internal/buildfile/outline"
+	"github.com/hipshift/hipshift/transform/internal/buildfile/eval"
 )
 
-// question is about a file's content, a name in a file, or a name anywhere, by which fields it has.
+// question is the key of a remembered answer. With only a file, it asks for its content; with only
+// a name, for the modules that define it; with both, whether that file may have that name.
 type question struct{ file, name string }
 
 // remembered works out an answer once for all files.
@@ -28,10 +29,10 @@ func (m *modules) text(file string) (string, bool) {
 	if c == nil {
 		return "", false
 	}
-	return c.Text, true
+	return c.Text[c.Begin():], true
 }
 
-// filesWith returns the modules that have a text.
+// filesWith returns the modules that contain a text.
 func (m *modules) filesWith(text string) (files []string) {
 	for i, source := range m.sources() {
 		if strings.Contains(source, text) {
@@ -57,12 +58,12 @@ func (m *modules) mayHave(location, name string) bool {
 	}
 	return remembered(m, question{file, name}, func() bool {
 		text, ok := m.text(file)
-		return !ok || definesAtTop(text, name) || hasDynamicNames(text) || outline.PythonMayBind(text, name) ||
+		return !ok || definesAtTop(text, name) || hasDynamicNames(text) || eval.ModuleMayBind(m.content(file).File, name) ||
 			m.isPackage(location) && m.mayBeBuilt(path.Join(location, name))
 	})
 }
 
-// definesAtTop is the usual case, and needs no parser.
+// definesAtTop reports whether a line starts with a definition of a name. That settles most imports without parsing.
 func definesAtTop(text, name string) bool {
 	return slices.ContainsFunc([]string{"def " + name + "(", "class " + name + "(", "class " + name + ":", name + " = ", name + ": "},
 		func(start string) bool { return strings.HasPrefix(text, start) || strings.Contains(text, "\n"+start) })

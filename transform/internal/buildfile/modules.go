@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/hipshift/hipshift/transform/internal/buildfile/outline"
+	"github.com/hipshift/hipshift/transform/internal/buildfile/eval"
 	"github.com/hipshift/hipshift/transform/internal/project"
 )
 
@@ -17,13 +17,13 @@ const packageFile = "__init__.py"
 type modules struct {
 	tree       *project.Tree
 	files      []string
-	locations  map[string][]string // by their last name; folders with Python below them too
+	locations  map[string][]string // of modules and of the folders above them, by their last name
 	exists     map[string]bool
-	sources    func() []string        // of files
+	sources    func() []string        // the text of each of files
 	stems      func() map[string]bool // the location of every file, as if it were a module
-	words      func() map[string]bool // of the files that could generate a module
+	words      func() map[string]bool // the words in the files that could generate a module
 	extensions func() map[string]bool // the names that compiled modules may have
-	answers    sync.Map               // question to its func() answer
+	answers    sync.Map               // for each question, a function that returns its answer
 }
 
 func newModules(tree *project.Tree) *modules {
@@ -69,14 +69,14 @@ type resolution struct {
 }
 
 // resolve returns each way in which an import may mean the project's own code.
-func (m *modules) resolve(importer string, imported outline.Import) (ways []resolution) {
+func (m *modules) resolve(importer string, imported eval.Import) (ways []resolution) {
 	names := strings.FieldsFunc(imported.Module, func(r rune) bool { return r == '.' })
 	for _, root := range m.roots(importer, imported.Level, names) {
 		way := resolution{root, names}
 		for len(way.missing) > 0 && m.exists[path.Join(way.location, way.missing[0])] {
 			way = resolution{path.Join(way.location, way.missing[0]), way.missing[1:]}
 		}
-		// Any installed package goes before a plain folder of its name.
+		// A folder without __init__.py proves little, since Python prefers an installed package of that name.
 		if imported.Level > 0 || m.fileOf(path.Join(root, names[0])) != "" || len(way.missing) == 0 && m.fileOf(way.location) != "" ||
 			len(way.missing) == 1 && m.isPackage(way.location) {
 			ways = append(ways, way)
@@ -98,7 +98,7 @@ func (m *modules) roots(importer string, level int, names []string) (roots []str
 		return nil
 	}
 	for _, location := range m.locations[names[0]] {
-		// A package is installed from wherever it lies; a lone module is found only from nearby.
+		// A package may be installed, and so imported from anywhere. A lone module is found only from its own folder or the root.
 		root := path.Dir(location)
 		nearby := project.Within(root, importer) && (m.isPackage(location) || root == path.Dir(importer) || root == m.tree.Root)
 		if !m.isPackage(root) && (nearby || m.isPackage(location) && m.isInstalledFrom(root)) || root == m.tree.Root {
@@ -109,7 +109,7 @@ func (m *modules) roots(importer string, level int, names []string) (roots []str
 }
 
 func (m *modules) isInstalledFrom(folder string) bool {
-	if inList(path.Base(folder), "src python lib") {
+	if slices.Contains([]string{"src", "python", "lib"}, path.Base(folder)) {
 		folder = path.Dir(folder)
 	}
 	return folder == m.tree.Root || m.tree.Listing().Has(folder+"/setup.py") || m.tree.Listing().Has(folder+"/pyproject.toml")
@@ -155,7 +155,7 @@ func (m *modules) mayWork(way resolution, name string) bool {
 }
 
 // mayWorkByPath reports whether the import works with some other folder of the project on Python's path.
-func (m *modules) mayWorkByPath(imported outline.Import) bool {
+func (m *modules) mayWorkByPath(imported eval.Import) bool {
 	suffix := "/" + strings.ReplaceAll(imported.Module, ".", "/")
 	return imported.Level == 0 && slices.ContainsFunc(m.locations[path.Base(suffix)], func(location string) bool {
 		return strings.HasSuffix(location, suffix) && m.fileOf(location) != "" && m.mayWork(resolution{location: location}, imported.Name)
@@ -163,7 +163,7 @@ func (m *modules) mayWorkByPath(imported outline.Import) bool {
 }
 
 // filesOf returns the project's modules that an import names.
-func (m *modules) filesOf(importer string, imported outline.Import) (files []string) {
+func (m *modules) filesOf(importer string, imported eval.Import) (files []string) {
 	for _, way := range m.resolve(importer, imported) {
 		if len(way.missing) == 0 {
 			files = append(files, m.fileOf(way.location), m.fileOf(path.Join(way.location, imported.Name)))

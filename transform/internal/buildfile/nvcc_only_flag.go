@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/buildfile/eval"
 	"github.com/hipshift/hipshift/transform/internal/buildfile/outline"
 	"github.com/hipshift/hipshift/transform/internal/project"
 	"github.com/hipshift/hipshift/transform/internal/source"
@@ -37,7 +38,7 @@ type flagUse struct {
 
 func checkNVCCFlags(p *pass) {
 	isExtension := p.Language == outline.Python && containsAny(p.Text, "extra_compile_args", "extra_cuda_cflags") &&
-		(mayTestForROCm(p) || p.hasROCmSources())
+		(mayTestForROCm(p) || hasROCmSources(p))
 	if !isExtension && !mayCallHIPCompiler(p) {
 		return
 	}
@@ -45,24 +46,25 @@ func checkNVCCFlags(p *pass) {
 	if len(uses) == 0 {
 		return
 	}
-	b := p.script().in(situation{onROCm: true, defaults: true})
-	if b.hipccIsNVCC() {
+	b := p.script().In(eval.Situation{OnROCm: true, DefaultOptions: true})
+	if b.HIPCCIsNVCC() {
 		return
 	}
-	direct, extension := b.flowToHIPCompiler(), b.newFlow()
-	if isExtension && (b.testsForROCm() || p.hasROCmSources()) {
-		extension = b.in(situation{onROCm: true, defaults: true, intended: true}).flowToExtension()
+	direct := b.FlowToHIPCompiler()
+	var extension *eval.Flow
+	if isExtension && (b.TestsForROCm() || hasROCmSources(p)) {
+		extension = b.In(eval.Situation{OnROCm: true, DefaultOptions: true, EntersROCmCode: true}).FlowToExtension()
 	}
 	for _, use := range uses {
-		s := b.statementAt(use.Start)
-		if !direct.arrives[s] && !extension.arrives[s] {
+		s := b.StatementAt(use.Start)
+		if !direct.Has(s) && !extension.Has(s) {
 			continue
 		}
 		message := p.Slice(use.Span) + " is an option of nvcc, and reaches hipcc"
-		if !direct.arrives[s] {
+		if !direct.Has(s) {
 			message += " when this extension is built on ROCm"
 		}
-		if finding := p.report(use.Span, message, flagHelp(use.Flag)); !direct.arrives[s] || use.Accepted {
+		if finding := p.report(use.Span, message, flagHelp(use.Flag)); !direct.Has(s) || use.Accepted {
 			finding.Severity = source.Warning
 		}
 	}
@@ -81,7 +83,7 @@ func flagHelp(flag rules.Flag) string {
 
 func mayTestForROCm(p *pass) bool {
 	for line := range p.amdLines() {
-		if nameOf(line).has(amdWords) {
+		if eval.NameOf(line).MentionsAMD() {
 			return true
 		}
 	}
@@ -99,7 +101,7 @@ func mayCallHIPCompiler(p *pass) bool {
 }
 
 func findNVCCFlags(text string) (uses []flagUse) {
-	const separators = " \t\n\"';(,:"
+	const separators = " \t\r\n\"';(,:"
 	for at := 0; ; {
 		skipped := strings.IndexByte(text[at:], '-')
 		if skipped < 0 {
@@ -119,7 +121,7 @@ func findNVCCFlags(text string) (uses []flagUse) {
 }
 
 // hasROCmSources reports whether the configuration has PyTorch convert a CUDA source in or below the file's folder.
-func (p *pass) hasROCmSources() bool {
+func hasROCmSources(p *pass) bool {
 	if p.Config.Converter != rules.Torch && p.Config.Converter != rules.TorchV1 {
 		return false
 	}

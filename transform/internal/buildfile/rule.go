@@ -41,6 +41,6 @@ type pass struct {
 
 // report adds a finding. The caller may change it through the result, until the next report.
 func (p *pass) report(at source.Span, message, help string) *source.Finding {
-	p.Findings = append(p.Findings, p.Original.Finding(&p.rule.page, p.OriginalSpan(at), message, help))
+	p.Findings = append(p.Findings, p.Finding(&p.rule.page, at, message, help))
 	return &p.Findings[len(p.Findings)-1]
 }

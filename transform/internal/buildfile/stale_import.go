@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hipshift/hipshift/transform/internal/buildfile/eval"
 	"github.com/hipshift/hipshift/transform/internal/buildfile/outline"
 	"github.com/hipshift/hipshift/transform/internal/source"
 )
@@ -30,15 +31,15 @@ func init() {
 	})
 }
 
-// imports reads those that matter, or that lie under a test that does.
-func (c *content) imports(matters func(line source.Span) bool) *script {
-	return newScript(c.File, outline.PythonImports(c.Text, matters))
+// imports reads the imports on the wanted lines, and those that depend on a test on such a line.
+func (c *content) imports(wanted func(line source.Span) bool) *eval.Script {
+	return eval.NewScript(outline.PythonImports(c.File, wanted))
 }
 
 // mayTestROCm reports whether a line of Python may test for ROCm, or import such a test.
 func (c *content) mayTestROCm(line source.Span) bool {
 	keyword, _, _ := strings.Cut(strings.TrimLeft(c.Slice(line), " \t"), " ")
-	return c.mentionsAMD(line) && (!inList(keyword, "from import") || nameOf(c.Slice(line)).isROCmTest())
+	return c.mentionsAMD(line) && (keyword != "from" && keyword != "import" || eval.NameOf(c.Slice(line)).IsROCmTest())
 }
 
 func checkImports(p *pass) {
@@ -47,20 +48,20 @@ func checkImports(p *pass) {
 	}
 	s := p.imports(p.mayTestROCm)
 	for _, imported := range s.Imports {
-		onlyOnROCm := s.runsOnlyOnROCm(imported.Scope)
+		onlyOnROCm := s.RunsOnlyOnROCm(imported.Scope)
 		if onlyOnROCm && !imported.Optional {
-			p.amdModules = append(p.amdModules, p.modules().filesOf(p.Path, imported)...)
+			p.rocmModules = append(p.rocmModules, p.modules().filesOf(p.Path, imported)...)
 		}
-		if onlyOnROCm || nameOf(imported.Name).isROCmTest() {
+		if onlyOnROCm || eval.NameOf(imported.Name).IsROCmTest() {
 			p.checkImport(s, imported)
 		}
 	}
 }
 
-// checkImport reports an import that fails in every way that it can be meant.
-func (p *pass) checkImport(s *script, imported outline.Import) {
-	runs := s.in(situation{onROCm: true}).enters(imported.Scope)
-	if imported.Optional || runs == no {
+// checkImport reports an import that fails from every folder in which Python may look for it.
+func (p *pass) checkImport(s *eval.Script, imported eval.Import) {
+	runs := s.In(eval.Situation{OnROCm: true}).Enters(imported.Scope)
+	if imported.Optional || runs == eval.No {
 		return
 	}
 	m := p.modules()
@@ -79,10 +80,10 @@ func (p *pass) checkImport(s *script, imported outline.Import) {
 	}
 	// A missing module may be generated, or belong to a variant of the project that a test picks.
 	if absent := m.absentModule(way, imported.Name); absent != "" && (home == "" || len(way.missing) > 1) &&
-		(runs != yes || absent[0] == '_' || strings.Contains(absent, "version") || m.words()[absent]) {
+		(runs != eval.Yes || absent[0] == '_' || strings.Contains(absent, "version") || m.words()[absent]) {
 		return
 	}
-	if span := p.OriginalSpan(at); len(p.Findings) > 0 && p.Findings[len(p.Findings)-1].Span == span {
+	if len(p.Findings) > 0 && p.Findings[len(p.Findings)-1].Span == at {
 		return // another name from the same module
 	}
 	help := "restore it, or remove the import"

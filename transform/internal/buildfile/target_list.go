@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/buildfile/eval"
 	"github.com/hipshift/hipshift/transform/internal/buildfile/outline"
 	"github.com/hipshift/hipshift/transform/internal/source"
 )
@@ -22,11 +23,11 @@ type mention struct {
 // targetList is mentions with nothing but separators between them.
 type targetList struct {
 	mentions []mention
-	option   name // whose value it is, as in -DGPU_TARGETS=
-	known    int  // how many are real targets
+	option   eval.Name // the option whose value the list is, as in -DGPU_TARGETS=
+	known    int       // how many are real targets
 }
 
-// findTargetLists finds the lists in the text. Whether one is code is for the script to say.
+// findTargetLists finds the lists in the text. Some may be in comments or messages, which only the script can tell.
 func (f *file) findTargetLists() (lists []targetList) {
 	if f.isTest() {
 		return nil // tests make up targets on purpose
@@ -41,7 +42,7 @@ func (f *file) findTargetLists() (lists []targetList) {
 			continue
 		}
 		if end < 0 || !onlySeparates(f.Text[end:at]) {
-			lists = append(lists, targetList{option: nameOf(optionBefore(f.Text, at))})
+			lists = append(lists, targetList{option: eval.OptionBefore(f.Text, at)})
 		}
 		list := &lists[len(lists)-1]
 		list.mentions, list.known, end = append(list.mentions, m), list.known+int(bit(m.known)), m.End
@@ -57,7 +58,7 @@ func (f *file) isTest() bool {
 func (f *file) mentionAt(start int) (m mention, ok bool) {
 	const longest = 64
 	before, word := f.Text[:start], f.Text[start:min(len(f.Text), start+longest)]
-	length := strings.IndexAny(word, " \t\n\"',;)]}\\>")
+	length := strings.IndexAny(word, " \t\r\n\"',;)]}\\>")
 	if length >= 0 {
 		word = word[:length]
 	}
@@ -88,10 +89,11 @@ func hasFeatureForm(word string) bool {
 	return signed && isLetter(word[0]) || word == "xnack" || word == "sramecc"
 }
 
+// onlySeparates reports whether the text between two targets leaves them in one list.
 func onlySeparates(gap string) bool {
 	for line := range strings.Lines(gap) {
 		code, comment, _ := strings.Cut(line, "#")
-		if strings.Trim(strings.Replace(code, "--offload-arch=", "", 1), " \t\n\"',;\\-") != "" ||
+		if strings.Trim(strings.Replace(code, "--offload-arch=", "", 1), " \t\r\n\"',;\\-") != "" ||
 			comment != "" && !strings.HasSuffix(comment, "\n") {
 			return false
 		}
@@ -100,43 +102,21 @@ func onlySeparates(gap string) bool {
 }
 
 // statementOf returns the statement in which a mention is meant as a target, or nil.
-// A name or the company of a real target must show that, since gfx is also short for graphics.
-func (f *file) statementOf(list targetList, m mention) *outline.Statement {
-	s := f.script().statementAt(m.Start)
+// Since gfx is also short for graphics, the list must have another real target, or a name such as GPU_ARCHS.
+func (f *file) statementOf(list targetList, m mention) *eval.Statement {
+	s := f.script().StatementAt(m.Start)
 	if s == nil || list.known > int(bit(m.known)) && !f.isProse(m) || f.isNamedList(list, s) {
 		return s
 	}
 	return nil
 }
 
-func (f *file) isNamedList(list targetList, s *outline.Statement) bool {
-	return list.option.holdsTargets() || nameOf(s.Variable).holdsTargets()
+func (f *file) isNamedList(list targetList, s *eval.Statement) bool {
+	return list.option.HoldsTargets() || eval.NameOf(s.Variable).HoldsTargets()
 }
 
 // isProse reports whether a mention is in a Python string that has other words too, such as a help text.
 func (f *file) isProse(m mention) bool {
-	word := f.script().wordAt(m.Start).Span
+	word := f.script().WordAt(m.Start).Span
 	return f.Language == outline.Python && !strings.HasPrefix(f.Slice(word), "gfx")
-}
-
-// setsTargets reports whether a statement sets a variable from which build tools take the targets.
-func setsTargets(s *outline.Statement, l outline.Language) bool {
-	// Tools read names in capitals. A Python variable is no tool's, but a key of the environment may be.
-	return (l != outline.Python || s.Keyed) && s.Variable == strings.ToUpper(s.Variable) && nameOf(s.Variable).choosesTargets()
-}
-
-// optionBefore returns the name in --name=, NAME=, -DNAME= or -DNAME:TYPE=, if that comes just before an offset.
-func optionBefore(text string, offset int) string {
-	const longest = 80
-	before := strings.TrimSuffix(text[max(0, offset-longest):offset], " + ") // as Python joins strings
-	before, ok := strings.CutSuffix(strings.TrimRight(before, `"'\{,`), "=")
-	if !ok {
-		return ""
-	}
-	option := before[strings.LastIndexAny(before, " \t\n\"'(;=")+1:]
-	if !strings.HasPrefix(option, "-") && option != strings.ToUpper(option) {
-		return "" // a variable of the script's own
-	}
-	option, _, _ = strings.Cut(strings.TrimPrefix(option, "-D"), ":")
-	return option
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/buildfile/eval"
 	"github.com/hipshift/hipshift/transform/internal/buildfile/outline"
 	"github.com/hipshift/hipshift/transform/internal/source"
 )
@@ -32,26 +33,19 @@ func init() {
 // releaseCheck holds what the targets of one file share.
 type releaseCheck struct {
 	*pass
-	pins  *pins
-	flows map[rules.Version]*flow // to the compiler's choice of targets
-	used  map[use]bool
-}
-
-type use struct {
-	variable string
-	release  rules.Version
+	pins *eval.Pins // found when the first target needs them
 }
 
 func checkTargetReleases(p *pass) {
 	if len(p.targetLists()) == 0 || p.Language == outline.Python && !containsAny(p.Text, "-arch=", "-target=", "_ARCH", "_TARGET") {
 		return
 	}
-	versions := p.versionsNearROCm()
+	versions := versionsNearROCm(p.content)
 	for _, release := range p.releases() {
 		versions[release.Version] = true
 	}
-	suspect := map[string]bool{}
-	c := &releaseCheck{pass: p, flows: map[rules.Version]*flow{}, used: map[use]bool{}}
+	suspect := map[string]bool{} // whether one of those releases lacks a target; if none does, the file is not parsed
+	c := &releaseCheck{pass: p}
 	for _, list := range p.targetLists() {
 		for _, m := range list.mentions {
 			if _, seen := suspect[m.name]; !seen && m.known {
@@ -73,24 +67,24 @@ func lacks(release rules.Release, target rules.Target) bool {
 
 // check reports a target only if it fails whichever of the possible pins holds.
 func (c *releaseCheck) check(list targetList, m mention) {
-	s := c.script().statementAt(m.Start)
+	s := c.script().StatementAt(m.Start)
 	if s == nil {
 		return
 	}
 	if c.pins == nil {
-		c.pins = findPins(c.script())
+		c.pins = c.script().FindPins()
 	}
 	fails := func(release rules.Release) bool { return lacks(release, m.target) && c.compiles(list, s, release) }
-	candidates, pinned := c.pins.around(s.Scope)
+	candidates, pinned := c.pins.Around(s.Scope)
 	var failed rules.Release
 	origin := ""
 	for _, candidate := range slices.Backward(candidates) {
-		i := slices.IndexFunc(candidate.versions, func(v rules.Version) bool { return fails(c.Rules.Release(v)) })
-		if i < 0 || len(candidates) > mostPins {
+		i := slices.IndexFunc(candidate.Versions, func(v rules.Version) bool { return fails(c.Rules.Release(v)) })
+		if i < 0 || len(candidates) > eval.MostPins {
 			return
 		}
-		failed = c.Rules.Release(candidate.versions[i])
-		origin = fmt.Sprintf("which line %d pins", c.Line(candidate.start))
+		failed = c.Rules.Release(candidate.Versions[i])
+		origin = fmt.Sprintf("which line %d pins", c.Line(candidate.Start))
 	}
 	if !pinned {
 		i := slices.IndexFunc(c.releases(), fails)
@@ -112,40 +106,28 @@ func releaseHelp(target rules.Target, failed rules.Release) string {
 }
 
 // compiles reports whether the default build on a release hands a list to the compiler.
-func (c *releaseCheck) compiles(list targetList, s *outline.Statement, release rules.Release) bool {
-	b := c.script().in(situation{onROCm: true, release: release, defaults: true})
-	if list.option.choosesTargets() && !nameOf(s.Variable).choosesTargets() {
-		return c.isUsed(b, s)
-	}
-	if c.flows[release.Version] == nil {
-		f := b.newFlow()
-		for _, statement := range b.Statements {
-			if setsTargets(statement, c.Language) {
-				f.from(statement)
-			}
-			for _, read := range statement.Reads {
-				if nameOf(optionBefore(c.Text, read.Start)).choosesTargets() && c.isUsed(b, statement) {
-					f.fromVariable(read.Name, statement.Scope.Unit)
-				}
-			}
-		}
-		c.flows[release.Version] = f
-	}
-	return c.flows[release.Version].arrives[s]
+func (c *releaseCheck) compiles(list targetList, s *eval.Statement, release rules.Release) bool {
+	return c.script().In(eval.Situation{OnROCm: true, Release: release, DefaultOptions: true}).CompilesFor(s, list.option)
 }
 
-// isUsed reports whether the options in a statement are for the build, and not for a probe or a table of choices.
-func (c *releaseCheck) isUsed(b *build, s *outline.Statement) bool {
-	variable := nameOf(s.Variable)
-	switch {
-	case !b.lasts(s), nameOf(s.Command).has("check try probe execute"), strings.Contains(s.Variable, "REQUIRED"):
-		return false
-	case s.Keyed || len(b.readers[s.Variable]) == 0:
-		return !slices.ContainsFunc(variable, mayConcernRelease) && (s.Command != "" || variable.has("flags cxxflags hipflags args options opts nvcc hipcc"))
+// versionsNearROCm returns, from the text alone, every number that might be a pin.
+func versionsNearROCm(c *content) map[rules.Version]bool {
+	const reach = 200
+	versions, at := map[rules.Version]bool{}, 0
+	for _, hint := range c.amd {
+		before := c.Text[max(c.Begin(), hint-reach):hint]
+		if c.Text[hint]|0x20 != 'r' || isCommentOrMessage(strings.TrimSpace(before[strings.LastIndexByte(before, '\n')+1:])) {
+			continue
+		}
+		for at = max(at, hint); at < min(len(c.Text), hint+reach); at++ {
+			if c.Text[at] == '\n' && c.Language == outline.Shell {
+				break // in other languages a value may be on the next line
+			}
+			if isDigit(c.Text[at]) && !isDigit(c.Text[at-1]) && c.Text[at-1] != '.' {
+				versions[eval.LeadingVersion(c.Text[at:min(len(c.Text), at+len("10.10.10."))])] = true
+			}
+		}
 	}
-	key := use{s.Variable, b.release.Version}
-	if _, ok := c.used[key]; !ok {
-		c.used[key] = slices.ContainsFunc(b.readers[s.Variable], b.runs)
-	}
-	return c.used[key]
+	delete(versions, 0)
+	return versions
 }

@@ -46,7 +46,7 @@ func checkUnknownTargets(p *pass) {
 				fmt.Sprintf("the nearest is %s; if %s is new, add it with a rule file", meant, m.name))
 			if strings.EqualFold(meant, m.name) {
 				finding.Help = fmt.Sprintf("write %s; targets are in lower case", meant)
-				if list.option.choosesTargets() || setsTargets(s, p.Language) {
+				if list.option.ChoosesTargets() || p.script().SetsTargets(s) {
 					finding.Fix = []source.Edit{{Span: finding.Span, Text: meant}}
 				}
 			}

@@ -34,7 +34,7 @@ func checkTargetFeatures(p *pass) {
 			}
 			if s := p.statementOf(list, m); s != nil {
 				finding := p.report(m.Span, message, help)
-				if !list.option.choosesTargets() && !setsTargets(s, p.Language) {
+				if !list.option.ChoosesTargets() && !p.script().SetsTargets(s) {
 					finding.Severity = source.Warning
 				}
 			}

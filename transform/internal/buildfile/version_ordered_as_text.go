@@ -3,6 +3,7 @@ package buildfile
 import (
 	"strings"
 
+	"github.com/hipshift/hipshift/transform/internal/buildfile/eval"
 	"github.com/hipshift/hipshift/transform/internal/buildfile/outline"
 	"github.com/hipshift/hipshift/transform/internal/source"
 )
@@ -51,20 +52,20 @@ func checkVersionOrder(p *pass) {
 	if !mayOrderVersions(p) {
 		return
 	}
-	s := p.comparisons()
+	s := comparisonsOf(p)
 	for _, c := range s.Comparisons {
-		if c.AsText && s.ordersVersions(c) {
+		if c.AsText && ordersVersions(s, c) {
 			p.report(c.Span, "this orders ROCm versions as text, where 7.10 is below 7.2 and 10.0 below 6.4", orderHelp(p.Language))
 		}
 	}
 }
 
-// comparisons spares parsing all of a Python module, since a comparison needs little context.
-func (p *pass) comparisons() *script {
+// comparisonsOf returns a script with all comparisons that may order versions. Of Python it parses only those lines.
+func comparisonsOf(p *pass) *eval.Script {
 	if p.Language != outline.Python {
 		return p.script()
 	}
-	return newScript(p.File, outline.PythonPart(p.Text, func(line source.Span) bool {
+	return eval.NewScript(outline.PythonPart(p.File, func(line source.Span) bool {
 		return p.mentionsAMD(line) && (ordersStrings(p.Slice(line)) || strings.Contains(p.Slice(line), "Version("))
 	}))
 }
@@ -74,20 +75,20 @@ func ordersStrings(python string) bool {
 		containsAny(strings.NewReplacer(" ", "", "=", "", "'", `"`).Replace(python), `<"`, `>"`, `"<`, `">`)
 }
 
-func (s *script) ordersVersions(c *outline.Condition) bool {
+func ordersVersions(s *eval.Script, c *eval.Condition) bool {
 	if s.Language != outline.Python {
-		return s.meaningOf(c).version != nil ||
-			!c.Right.Literal && (nameOf(c.Left.Text).isROCmVersion() || nameOf(c.Right.Text).isROCmVersion())
+		return s.TestsVersion(c) ||
+			!c.Right.Literal && (eval.NameOf(c.Left.Text).IsROCmVersion() || eval.NameOf(c.Right.Text).IsROCmVersion())
 	}
-	// Some version classes compare themselves with a string, and rightly.
-	for _, writer := range s.writersBefore(c) {
+	// An object such as LooseVersion(text) compares itself with a string as a version.
+	for _, writer := range s.WritersBefore(c) {
 		for _, read := range writer.Reads {
 			if strings.HasSuffix(read.Name, "Version") {
 				return false
 			}
 		}
 	}
-	return s.meaningOf(c).version != nil
+	return s.TestsVersion(c)
 }
 
 func orderHelp(l outline.Language) string {

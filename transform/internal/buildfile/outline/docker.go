@@ -1,118 +1,119 @@
 package outline
 
 import (
-	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/hipshift/hipshift/transform/internal/source"
 )
 
-// readDockerfile also reads the shell of RUN instructions.
-func readDockerfile(text string) *Outline {
-	r := &dockerReader{builder: newBuilder(text), stages: map[string]*Scope{}}
-	r.file = r.scope
-	for r.at < len(text) {
-		if keyword, rest := r.instruction(); len(rest) > 0 {
-			r.apply(keyword, rest)
+// dockerfile returns a command for each instruction. The shell that RUN runs is its Body.
+func (p *parser) dockerfile() (commands []*Node) {
+	d := &dockerParser{parser: p}
+	for d.at < len(d.text) {
+		if lines := d.instructionLines(); len(lines) > 0 {
+			commands = append(commands, d.instruction(lines))
 		}
 	}
-	return &r.Outline
+	return commands
 }
 
-type dockerReader struct {
-	*builder
-	at     int
-	file   *Scope
-	stages map[string]*Scope
+type dockerParser struct {
+	*parser
+	at int
 }
 
-func (r *dockerReader) nextLine() source.Span {
-	line := span(r.at, lineEnd(r.text, r.at))
-	r.at = line.End + 1
+func (d *dockerParser) nextLine() source.Span {
+	line := span(d.at, lineEnd(d.text, d.at))
+	d.at = line.End + 1
 	return line
 }
 
-// instruction returns the next keyword and the lines of its arguments, without comments and backslashes.
-func (r *dockerReader) instruction() (keyword string, lines []source.Span) {
-	for r.at < len(r.text) {
-		line := r.trim(r.nextLine())
-		text, continued := strings.CutSuffix(r.slice(line), `\`)
+// instructionLines returns the lines of the next instruction, without comments and backslashes.
+func (d *dockerParser) instructionLines() (lines []source.Span) {
+	for d.at < len(d.text) {
+		line := d.trim(d.nextLine())
+		text, continued := strings.CutSuffix(d.slice(line), `\`)
 		if strings.HasPrefix(text, "#") {
-			r.Comments = append(r.Comments, line)
+			d.comments = append(d.comments, line)
 			continue
 		} else if line.Start == line.End {
 			continue
 		}
-		if line.End = line.Start + len(text); lines == nil {
-			keyword = strings.ToUpper(leadingName(text))
-			line.Start += len(keyword)
-		} else if r.text[line.Start-1] != '\n' {
-			line.Start-- // the indentation separates words
+		if line.End = line.Start + len(text); lines != nil && d.text[line.Start-1] != '\n' {
+			line.Start-- // keep one blank of the indentation, which separates words
 		}
 		if lines = append(lines, line); !continued {
 			break
 		}
 	}
-	return keyword, lines
+	return lines
 }
 
-func (r *dockerReader) apply(keyword string, lines []source.Span) {
-	switch keyword {
-	case "FROM":
-		r.from(r.words(lines))
-	case "ARG", "ENV":
-		r.variables(r.words(lines))
-	case "RUN", "COPY":
-		script := &excerpt{}
-		for _, line := range lines {
-			script.add(r.text, line)
-		}
-		if body, alone := r.hereDocument(string(script.text)); body != nil {
-			if script = body; !alone {
-				return
-			}
-		}
-		if keyword == "RUN" {
-			blankOptions(script.text)
-			r.shell(script)
-		}
+func (d *dockerParser) instruction(lines []source.Span) *Node {
+	keyword := strings.ToUpper(LeadingName(d.slice(lines[0])))
+	name := leaf(Word, Name, span(lines[0].Start, lines[0].Start+len(keyword)))
+	lines[0].Start = name.End
+	children := append([]*Node{name}, wordsAt(Argument, d.words(lines))...)
+	if keyword != "RUN" && keyword != "COPY" {
+		return branch(Command, "", children...)
 	}
+	before, after, _ := strings.Cut(string(d.join(lines, name.End).text), "<<")
+	if marker := LeadingName(strings.TrimLeft(after, `-"'`)); StartsAsName(marker) {
+		return branch(Command, "", append(children, d.hereDocument(marker, keyword == "RUN" && feedsShell(before))...)...)
+	}
+	// RUN's own options, such as --mount, come before the script.
+	first := slices.IndexFunc(children, func(n *Node) bool { return n != name && !strings.HasPrefix(d.slice(n.Span), "--") })
+	if keyword == "RUN" && first >= 0 {
+		script := d.join(lines, children[first].Start)
+		children = append(children[:first], branch(Script, Body, d.shell(script)))
+	}
+	return branch(Command, "", children...)
 }
 
-// blankOptions hides RUN's own options, such as --mount, from the shell.
-func blankOptions(script []byte) {
-	for script = bytes.TrimLeft(script, " \t"); bytes.HasPrefix(script, []byte("--")); script = bytes.TrimLeft(script, " \t") {
-		for i := 0; i < len(script) && script[i] != ' ' && script[i] != '\t'; i++ {
-			script[i] = ' '
+// join returns the lines of an instruction from an offset on, as one line.
+func (d *dockerParser) join(lines []source.Span, from int) *excerpt {
+	joined := &excerpt{}
+	for _, line := range lines {
+		if line.End > from {
+			joined.add(d.text, span(max(line.Start, from), line.End))
 		}
 	}
+	return joined
 }
 
-// hereDocument takes the lines up to the end marker of a command with <<. They are a script if no program reads them.
-func (r *dockerReader) hereDocument(command string) (body *excerpt, isScript bool) {
-	before, after, ok := strings.Cut(command, "<<")
-	marker := leadingName(strings.TrimLeft(after, `-"'`))
-	if !ok || marker <= "9" {
-		return nil, false
-	}
-	body = &excerpt{}
-	for r.at < len(r.text) {
-		line := r.nextLine()
-		if strings.TrimSpace(r.slice(line)) == marker {
-			break
+// feedsShell reports whether a here-document goes to a shell, given the words before its <<.
+func feedsShell(command string) bool {
+	words := strings.Fields(command)
+	return len(words) == 0 || strings.HasPrefix(words[len(words)-1], "--") || strings.HasSuffix(words[len(words)-1], "sh")
+}
+
+// hereDocument reads the lines up to an end marker, and the marker.
+func (d *dockerParser) hereDocument(marker string, isScript bool) []*Node {
+	body := span(min(d.at, len(d.text)), min(d.at, len(d.text)))
+	var end []*Node
+	for d.at < len(d.text) && end == nil {
+		if line := d.nextLine(); strings.TrimSpace(d.slice(line)) == marker {
+			end = []*Node{leaf(Word, "", d.trim(line))}
+		} else {
+			body.End = min(d.at, len(d.text))
 		}
-		body.addLine(r.text, line)
 	}
-	words := strings.Fields(before)
-	return body, len(words) == 0 || strings.HasPrefix(words[len(words)-1], "--") || strings.HasSuffix(words[len(words)-1], "sh")
+	if !isScript || body.Start == body.End {
+		return append([]*Node{leaf(Text, Body, body)}, end...)
+	}
+	script := &excerpt{}
+	script.add(d.text, body)
+	return append([]*Node{branch(Script, Body, d.shell(script))}, end...)
 }
 
-func (r *dockerReader) words(lines []source.Span) (words []source.Span) {
+// words splits lines at white space outside quotes.
+func (d *dockerParser) words(lines []source.Span) (words []source.Span) {
 	var quote byte
 	for _, line := range lines {
 		inWord := quote != 0
 		for at := line.Start; at < line.End; at++ {
-			c := r.text[at]
+			c := d.text[at]
 			if quote == 0 && (c == ' ' || c == '\t') {
 				inWord = false
 				continue
@@ -129,41 +130,4 @@ func (r *dockerReader) words(lines []source.Span) (words []source.Span) {
 		}
 	}
 	return words
-}
-
-// from starts a stage, which sees what the stage that it builds on has set.
-func (r *dockerReader) from(words []source.Span) {
-	for len(words) > 0 && strings.HasPrefix(r.slice(words[0]), "--") {
-		words = words[1:]
-	}
-	if len(words) == 0 {
-		return
-	}
-	r.close()
-	if r.scope = r.stages[strings.ToLower(r.slice(words[0]))]; r.scope == nil {
-		r.scope = r.file
-	}
-	r.openUnit("")
-	r.addText(r.add(Statement{Start: words[0].Start, Variable: "image", Keyed: true}), words[0])
-	if len(words) == 3 {
-		r.stages[strings.ToLower(r.slice(words[2]))] = r.scope
-	}
-}
-
-func (r *dockerReader) variables(words []source.Span) {
-	for i, word := range words {
-		name, _, hasValue := strings.Cut(r.slice(word), "=")
-		value := span(word.Start+len(name)+1, word.End)
-		if !hasValue {
-			if i > 0 || len(words) == 1 {
-				continue
-			}
-			value = spanOf(words[1:]) // ENV NAME value
-		}
-		s := r.add(Statement{Start: word.Start, Variable: name})
-		r.addText(s, value)
-		if keepIfSelfRead(s); !hasValue {
-			return
-		}
-	}
 }

@@ -39,7 +39,7 @@ func LanguageOf(file string) Language {
 	case ".dockerfile", ".containerfile":
 		return Dockerfile
 	case ".md", ".rst", ".j2", ".jinja", ".patch", ".diff", ".orig", ".dockerignore", ".go", ".rs", ".js", ".ts", ".json", ".toml", ".html":
-		return Other // about a Makefile or a Dockerfile, and named after it
+		return Other // such as Dockerfile.md, which is only named after one
 	}
 	if project.LanguageOf(name) != project.Other && extension != ".hip" && extension != ".cu" { // Makefile.hip is a Makefile
 		return Other

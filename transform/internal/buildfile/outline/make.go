@@ -1,62 +1,69 @@
 package outline
 
 import (
-	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/hipshift/hipshift/transform/internal/source"
 )
 
-func readMake(text string) *Outline {
-	r := &makeReader{builder: newBuilder(text)}
-	for at := 0; at < len(text); {
-		end := lineEnd(text, at)
-		for end < len(text) && end > at && text[end-1] == '\\' {
-			end = lineEnd(text, end+1)
+// makefile returns a node for each line with its continuations, and one for all lines of a define.
+// The list is flat: ifeq and endif are commands, and a rule's recipes follow it.
+func (p *parser) makefile() []*Node {
+	m := &makeParser{parser: p}
+	for at := 0; at < len(p.text); {
+		end := lineEnd(p.text, at)
+		for end < len(p.text) && end > at && p.text[end-1] == '\\' {
+			end = lineEnd(p.text, end+1)
 		}
-		r.line(span(at, end))
+		m.line(span(at, end))
 		at = end + 1
 	}
-	return &r.Outline
+	return m.nodes
 }
 
-type makeReader struct {
-	*builder
-	inRule, inDefine bool
+type makeParser struct {
+	*parser
+	nodes  []*Node
+	define *Node // the one that is open
+	inRule bool  // a line that starts with a tab is a recipe
 }
 
-func (r *makeReader) line(line source.Span) {
-	recipe := r.inRule && strings.HasPrefix(r.slice(line), "\t")
-	if hash := strings.IndexByte(r.slice(line), '#'); hash == 0 || hash > 0 && r.text[line.Start+hash-1] != '\\' {
-		r.Comments = append(r.Comments, span(line.Start+hash, line.End))
-		line.End = line.Start + hash
+func (m *makeParser) line(line source.Span) {
+	isRecipe := m.inRule && strings.HasPrefix(m.slice(line), "\t")
+	comment := m.find(line, "#")
+	if isRecipe || m.define != nil {
+		comment = m.shellComment(line)
 	}
-	line = r.trim(line)
-	switch keyword := leadingName(r.slice(line)); {
+	if comment < line.End {
+		m.comments = append(m.comments, span(comment, line.End))
+	}
+	line = m.trimWords(span(line.Start, comment))
+	keyword := LeadingName(m.slice(line))
+	switch {
 	case line.Start == line.End:
-	case keyword == "define" || keyword == "endef":
-		r.inDefine = keyword == "define"
-	case r.inDefine:
-	case recipe:
-		r.recipe(line)
-	case isMakeConditional(keyword):
-		r.openChain(line)
-		r.branch(r.condition(line))
-	case keyword == "else":
-		if rest := r.trim(span(line.Start+len(keyword), line.End)); rest.Start < rest.End {
-			r.branch(r.condition(rest))
-		} else {
-			r.branch(nil)
-		}
-	case keyword == "endif":
-		r.close()
-	case strings.HasPrefix(r.slice(line), "$(error"):
-		r.exit(nil)
+	case m.define != nil:
+		m.continueDefine(line, keyword)
+	case isRecipe:
+		m.nodes = append(m.nodes, branch(Recipe, "", m.words(Argument, line)...))
+	case keyword == "define":
+		m.define = branch(Define, "", m.directive(line))
+		m.nodes = append(m.nodes, m.define)
+	case isMakeConditional(keyword), keyword == "else", keyword == "endif":
+		m.nodes = append(m.nodes, m.directive(line))
 	default:
-		r.assignmentOrRule(line)
+		statement := m.statement(line)
+		m.nodes, m.inRule = append(m.nodes, statement), statement.Kind == Rule
+	}
+}
+
+func (m *makeParser) continueDefine(line source.Span, keyword string) {
+	define := m.define
+	define.End = line.End
+	if keyword == "endef" {
+		define.Children, m.define = append(define.Children, m.directive(line)), nil
+	} else {
+		define.Children = append(define.Children, m.phrase(Body, line))
 	}
 }
 
@@ -64,59 +71,94 @@ func isMakeConditional(word string) bool {
 	return slices.Contains([]string{"ifeq", "ifneq", "ifdef", "ifndef"}, word)
 }
 
-func (r *makeReader) condition(line source.Span) *Condition {
-	keyword := leadingName(r.slice(line))
-	rest, negated := strings.TrimSpace(r.slice(line)[len(keyword):]), strings.HasPrefix(keyword, "ifn")
+// directive reads a line that starts with a keyword. In "else ifeq ...", the ifeq is the Body of the else.
+func (m *makeParser) directive(line source.Span) *Node {
+	keyword := LeadingName(m.slice(line))
+	name := leaf(Word, Name, span(line.Start, line.Start+len(keyword)))
+	switch rest := m.trimWords(span(name.End, line.End)); {
+	case rest.Start == rest.End:
+		return branch(Command, "", name)
+	case isMakeConditional(keyword):
+		return branch(Command, "", name, m.condition(keyword, rest))
+	case keyword == "else" && isMakeConditional(LeadingName(m.slice(rest))):
+		body := m.directive(rest)
+		body.Role = Body
+		return branch(Command, "", name, body)
+	default:
+		return branch(Command, "", append([]*Node{name}, m.words(Argument, rest)...)...)
+	}
+}
+
+// condition reads NAME, (left,right) or "left" "right". Any other text is only Arguments.
+func (m *makeParser) condition(keyword string, text source.Span) *Node {
 	if strings.HasSuffix(keyword, "def") {
-		return r.compare(Operand{Text: rest}, relation{operator: IsSet, negated: negated}, Operand{}, line)
+		return branch(Condition, Test, m.phrase(Left, text))
 	}
-	separator := " "
-	if strings.HasPrefix(rest, "(") {
-		rest, separator = strings.TrimSuffix(rest[1:], ")"), ","
+	if m.text[text.Start] == '(' && m.text[text.End-1] == ')' {
+		if comma := m.find(text, ","); comma < text.End {
+			return branch(Condition, Test,
+				leaf(Punctuation, "", span(text.Start, text.Start+1)), m.phrase(Left, span(text.Start+1, comma)),
+				leaf(Punctuation, "", span(comma, comma+1)), m.phrase(Right, span(comma+1, text.End-1)),
+				leaf(Punctuation, "", span(text.End-1, text.End)))
+		}
 	}
-	if sides := strings.Split(rest, separator); len(sides) == 2 {
-		left, right := operandOf(strings.TrimSpace(sides[0])), operandOf(strings.TrimSpace(sides[1]))
-		return r.compare(left, relation{operator: Equal, negated: negated}, right, line)
+	words := m.words(Argument, text)
+	if len(words) == 2 {
+		return branch(Condition, Test, m.phrase(Left, words[0].Span), m.phrase(Right, words[1].Span))
 	}
-	return r.opaque(line)
+	return branch(Condition, Test, words...)
 }
 
-func (r *makeReader) assignmentOrRule(line source.Span) {
-	left, _, assigns := strings.Cut(r.slice(line), "=")
-	names := strings.Fields(strings.TrimRight(left, "+?:!"))
-	if r.inRule = !assigns; !assigns || len(names) == 0 {
-		return
+// statement reads an assignment, a rule, or a line such as "include a.mk" or "$(error text)".
+func (m *makeParser) statement(line source.Span) *Node {
+	if assignment := m.assignment(line); assignment != nil {
+		return assignment
 	}
-	s := r.add(Statement{Start: line.Start, Variable: names[len(names)-1]})
-	if strings.Contains(strings.TrimRight(left, ":"), ":") { // for some targets only
-		s.Scope = &Scope{Parent: r.scope, Test: unknown(), Unit: r.scope.Unit}
+	if colon := m.find(line, ":"); colon < line.End {
+		operator := span(colon, line.End-len(strings.TrimLeft(m.text[colon:line.End], ":")))
+		return branch(Rule, "", slices.Concat(m.words(Target, span(line.Start, colon)),
+			[]*Node{leaf(Punctuation, Operator, operator)}, m.words(Argument, span(operator.End, line.End)))...)
 	}
-	if strings.HasSuffix(left, "+") || strings.HasSuffix(left, "?") {
-		s.Effect = Append
+	words := m.words(Argument, line)
+	words[0].Role = Name
+	for _, word := range words {
+		m.findEval(word)
 	}
-	if value := r.trim(span(line.Start+len(left)+1, line.End)); r.isPlain(value) && !strings.HasSuffix(left, "!") {
-		r.addText(s, value)
-		keepIfSelfRead(s)
-	} else if s.Effect == Set {
-		s.Effect = Edit
-	}
+	return branch(Command, "", words...)
 }
 
-// makeFilter matches a function that may drop a part of its text, or a substitution such as $(A:old=new).
-var makeFilter = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\$[({](filter|(if|or|subst|patsubst|findstring|call|shell) |\w+:[^=)}]+=)`)
-})
-
-// isPlain reports whether all of a text ends up in the result.
-func (r *makeReader) isPlain(text source.Span) bool { return !makeFilter().MatchString(r.slice(text)) }
-
-// recipe reads a line that is a single command. Make's variables keep it from being shell that a parser takes.
-func (r *makeReader) recipe(line source.Span) {
-	text := strings.TrimLeft(r.slice(line), "@+")
-	if !r.isPlain(line) || strings.ContainsAny(text, "|&") || strings.Contains(text, "; ") || text == "" || text[0] == '-' {
-		return
+// assignment returns nil for a line that is none. Words such as export and override are Arguments.
+func (m *makeParser) assignment(line source.Span) *Node {
+	equals := m.find(line, "=")
+	if equals == line.End {
+		return nil
 	}
-	if command := path.Base(operandOf(strings.Fields(text + " :")[0]).Text); command != "echo" && command != "printf" {
-		r.addText(r.add(Statement{Start: line.Start, Command: command}), line)
+	left := span(line.Start, line.Start+len(strings.TrimRight(m.text[line.Start:equals], "+?:!")))
+	var children []*Node
+	if colon := m.find(left, ":"); colon < left.End {
+		if m.find(span(colon, left.End), ";") < left.End {
+			return nil // a rule with its recipe on the same line
+		}
+		children = append(m.words(Target, span(left.Start, colon)), leaf(Punctuation, "", span(colon, colon+1)))
+		left.Start = colon + 1
+	}
+	names := m.words(Argument, left)
+	if len(names) == 0 {
+		return nil
+	}
+	names[len(names)-1].Role = Name
+	return branch(Assignment, "", slices.Concat(children, names,
+		[]*Node{leaf(Punctuation, Operator, span(left.End, equals+1)), m.phrase(Value, span(equals+1, line.End))})...)
+}
+
+// findEval makes the assignment in a word such as $(foreach a,$(ALL),$(eval FLAGS += $(a))) a child of that word.
+func (m *makeParser) findEval(word *Node) {
+	const opening = "$(eval "
+	if at := strings.Index(m.slice(word.Span), opening); at >= 0 {
+		start := word.Start + at
+		end := m.referenceEnd(start, word.End) - 1
+		if assignment := m.assignment(span(start+len(opening), max(start+len(opening), end))); assignment != nil {
+			word.Children = []*Node{assignment}
+		}
 	}
 }

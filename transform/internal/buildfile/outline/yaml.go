@@ -2,6 +2,8 @@ package outline
 
 import (
 	"bytes"
+	"errors"
+	"io"
 	"slices"
 	"strings"
 
@@ -10,183 +12,129 @@ import (
 	"github.com/hipshift/hipshift/transform/internal/source"
 )
 
-// readYAML reads the configuration of a CI service, and the shell in its steps. The text must be ASCII.
-// A file that is not valid YAML, such as a template, has only comments.
-func readYAML(text string) *Outline {
-	r := &yamlReader{builder: newBuilder(text)}
-	for at := 0; at <= len(text); at = lineEnd(text, at) + 1 {
-		r.lines = append(r.lines, at)
+// scriptKeys are the keys under which CI services take shell.
+var scriptKeys = []string{"run", "script", "before_script", "after_script", "command", "commands", "bash"}
+
+// yaml returns the documents of a file. From the first that is not valid YAML, such as a template, the rest is Unparsed.
+func (p *parser) yaml() (documents []*Node) {
+	y := &yamlParser{parser: p}
+	for at := 0; at <= len(p.text); at = lineEnd(p.text, at) + 1 {
+		y.lines = append(y.lines, at)
 	}
-	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
+	var tops []*yaml.Node
+	var err error
+	for decoder := yaml.NewDecoder(strings.NewReader(p.text)); err == nil; {
 		var document yaml.Node
-		if decoder.Decode(&document) != nil {
-			break
-		}
-		for _, top := range document.Content {
-			r.unit(top, true)
+		if err = decoder.Decode(&document); err == nil {
+			tops = append(tops, document.Content...)
 		}
 	}
-	r.comments()
-	return &r.Outline
+	parsed := 0
+	for i, top := range tops {
+		documents = append(documents, y.node(top, "", yamlContext{keyColumn: 1, end: y.nextStart(tops, i, len(p.text))}))
+		parsed = documents[i].End
+	}
+	if !errors.Is(err, io.EOF) {
+		documents = append(documents, leaf(Unparsed, "", span(parsed, len(p.text))))
+	}
+	y.findComments()
+	return documents
 }
 
-type yamlReader struct {
-	*builder
-	lines   []int
+type yamlParser struct {
+	*parser
+	lines   []int         // where each starts
 	scalars []source.Span // in which # starts no comment of YAML's
 }
 
-// unit reads a job, a step or an entry of a matrix. If hasJobs, most of its keys are jobs.
-func (r *yamlReader) unit(mapping *yaml.Node, hasJobs bool) {
-	r.openUnit("")
-	r.mapping(mapping, hasJobs)
-	r.close()
+// yamlContext is what is around a node.
+type yamlContext struct {
+	keyColumn int  // of the key whose value it is, from 1
+	end       int  // where the next node starts
+	isScript  bool // its scalars are shell
 }
 
-func (r *yamlReader) mapping(n *yaml.Node, hasJobs bool) {
-	if n.Kind != yaml.MappingNode {
-		return
-	}
-	for pair := range slices.Chunk(n.Content, 2) {
-		switch pair[0].Value {
-		case "if":
-			r.narrow(r.opaque(r.extent(pair[1], pair[0].Column)))
-		case "exclude": // not every combination of a matrix is built
-			r.narrow(unknown())
+func (y *yamlParser) node(n *yaml.Node, role Role, around yamlContext) *Node {
+	switch n.Kind {
+	case yaml.MappingNode:
+		return y.collection(Mapping, role, n, y.pairs(n.Content, around.end))
+	case yaml.SequenceNode:
+		items := make([]*Node, len(n.Content))
+		for i, item := range n.Content {
+			items[i] = y.node(item, Value, yamlContext{around.keyColumn, y.nextStart(n.Content, i, around.end), around.isScript})
 		}
+		return y.collection(Sequence, role, n, items)
+	case yaml.AliasNode:
+		return leaf(Scalar, role, span(y.start(n), y.start(n)+len("*")+len(n.Value)))
 	}
-	for pair := range slices.Chunk(n.Content, 2) {
-		switch key, value := pair[0], pair[1]; {
-		case value.Kind != yaml.MappingNode:
-			r.values(key, value)
-		case hasJobs && !slices.Contains([]string{"env", "variables", "default", "on"}, key.Value):
-			r.unit(value, key.Value == "jobs" || key.Value == "services")
-		default:
-			r.mapping(value, false)
-		}
+	text := y.extent(n, around)
+	y.scalars = append(y.scalars, text)
+	if around.isScript && strings.TrimSpace(y.slice(text)) != "" {
+		return branch(Script, role, y.script(text, n.Style&yaml.LiteralStyle != 0))
 	}
+	return leaf(Scalar, role, text)
 }
 
-func (r *yamlReader) values(key, value *yaml.Node) {
-	items := []*yaml.Node{value}
-	if value.Kind == yaml.SequenceNode {
-		items = value.Content
+func (y *yamlParser) pairs(content []*yaml.Node, end int) (pairs []*Node) {
+	for i := 0; i+1 < len(content); i += 2 {
+		key, value := content[i], content[i+1]
+		pairs = append(pairs, branch(Pair, "",
+			y.node(key, Key, yamlContext{keyColumn: key.Column, end: y.nextStart(content, i, end)}),
+			y.node(value, Value, yamlContext{key.Column, y.nextStart(content, i+1, end), slices.Contains(scriptKeys, key.Value)})))
 	}
-	isScript := slices.Contains([]string{"run", "script", "before_script", "after_script", "command", "commands", "bash"}, key.Value)
-	var s *Statement
-	for _, item := range items {
-		if item.Kind != yaml.ScalarNode {
-			r.unit(item, false)
-			continue
-		}
-		text := r.extent(item, key.Column)
-		r.scalars = append(r.scalars, text)
-		switch {
-		case isScript:
-			r.script(text, item.Style&yaml.LiteralStyle != 0)
-		case slices.Contains([]string{"if", "description", "label"}, key.Value):
-		case strings.Contains(item.Value, "${{") && strings.Contains(item.Value, "&&"): // it picks among its texts
-		default:
-			if s == nil {
-				s = r.add(Statement{Start: text.Start, Variable: key.Value})
-			}
-			r.addText(s, text)
-			if name := strings.Trim(item.Value, "${} "); strings.HasPrefix(item.Value, "${{") && !strings.Contains(name, " ") {
-				s.Reads = append(s.Reads, Read{Name: name[strings.LastIndexByte(name, '.')+1:], Start: text.Start})
-			}
-		}
-	}
+	return pairs
 }
 
-// extent finds the text of a scalar, of which the library only tells where it starts.
-func (r *yamlReader) extent(n *yaml.Node, keyColumn int) source.Span {
-	line := min(n.Line, len(r.lines))
-	start := min(r.lines[line-1]+n.Column-1, len(r.text))
-	isBlock := n.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0
-	const prefix = 64 // room for an anchor, a tag and a quote
-	near, _, _ := strings.Cut(r.text[start:min(len(r.text), start+prefix+len(n.Value))], "\n")
-	if at := strings.Index(near, n.Value); at >= 0 && !isBlock {
-		return span(start+at, start+at+len(n.Value))
-	} else if !isBlock && n.Style != 0 {
-		return r.quoted(start)
+func (y *yamlParser) collection(kind Kind, role Role, n *yaml.Node, children []*Node) *Node {
+	if len(children) == 0 {
+		return leaf(kind, role, span(y.start(n), y.start(n)))
 	}
-	first := r.text[r.lines[line-1]:lineEnd(r.text, start)]
-	indent := max(keyColumn-1, len(first)-len(strings.TrimLeft(first, " ")))
-	if isBlock || indent == n.Column-1 {
-		indent = min(indent, n.Column-2)
-	}
-	end := lineEnd(r.text, start)
-	if isBlock {
-		start = min(end+1, len(r.text))
-	}
-	for end < len(r.text) {
-		next := r.text[end+1 : lineEnd(r.text, end+1)]
-		if body := strings.TrimLeft(next, " "); body != "" && len(next)-len(body) <= indent {
-			break
-		}
-		end += 1 + len(next)
-	}
-	return span(start, max(start, end))
+	return branch(kind, role, children...)
 }
 
-// quoted returns what lies between the quote at start and its partner.
-func (r *yamlReader) quoted(start int) source.Span {
-	if start == len(r.text) || r.text[start] != '"' && r.text[start] != '\'' {
-		return span(start, start)
-	}
-	quote := r.text[start]
-	for at := start + 1; at < len(r.text); at++ {
-		switch {
-		case quote == '"' && r.text[at] == '\\', quote == '\'' && strings.HasPrefix(r.text[at:], "''"):
-			at++
-		case r.text[at] == quote:
-			return span(start+1, at)
-		}
-	}
-	return span(start, start)
-}
-
-func (r *yamlReader) script(text source.Span, keepsLines bool) {
+// script parses a scalar as shell. Unless it keeps its lines, YAML joins them.
+func (y *yamlParser) script(text source.Span, keepsLines bool) *Node {
 	script := &excerpt{}
-	body := strings.TrimLeft(r.slice(text), "\n")
+	body := strings.TrimLeft(y.slice(text), "\n")
 	indent := len(body) - len(strings.TrimLeft(body, " "))
 	for at := text.Start; at < text.End; {
-		end := lineEnd(r.text[:text.End], at)
-		script.addLine(r.text[:text.End], span(min(at+indent, end), end))
+		end := lineEnd(y.text[:text.End], at)
+		script.addLine(y.text[:text.End], span(min(at+indent, end), end))
 		at = end + 1
 	}
 	if !keepsLines {
 		script.text = bytes.ReplaceAll(script.text, []byte("\n"), []byte(" "))
 	}
-	// The service fills in ${{ a.b }} before the shell runs. For the parser it becomes a plain variable.
-	for rest := script.text; ; {
-		_, rest, _ = bytes.Cut(rest, []byte("$"))
-		if len(rest) == 0 {
-			break
-		} else if !bytes.HasPrefix(rest, []byte("{{")) {
-			continue
-		}
-		end := bytes.Index(rest, []byte("}}"))
-		if end < 0 {
-			break
-		}
-		copy(rest[1:], bytes.Repeat([]byte("a"), end))
-	}
-	r.shell(script)
+	maskExpressions(script.text)
+	return y.shell(script)
 }
 
-// comments adds those outside scalars to those of the scripts.
-func (r *yamlReader) comments() {
-	byStart := func(a, b source.Span) int { return a.Start - b.Start }
-	slices.SortFunc(r.scalars, byStart)
-	for at := 0; at < len(r.text); at++ {
+// maskExpressions turns each ${{ a.b }}, which the CI service fills in before the shell runs, into a plain variable of the same length.
+func maskExpressions(script []byte) {
+	for {
+		start := bytes.Index(script, []byte("${{"))
+		if start < 0 {
+			return
+		}
+		script = script[start+len("${"):]
+		length := bytes.Index(script, []byte("}}"))
+		if length < 0 {
+			return
+		}
+		copy(script, bytes.Repeat([]byte("a"), length+1))
+	}
+}
+
+// findComments adds the comments outside scalars. The scripts have noted theirs.
+func (y *yamlParser) findComments() {
+	slices.SortFunc(y.scalars, byStart)
+	for at := 0; at < len(y.text); at++ {
 		switch {
-		case len(r.scalars) > 0 && at >= r.scalars[0].Start:
-			at, r.scalars = max(at, r.scalars[0].End)-1, r.scalars[1:]
-		case r.text[at] == '#' && (at == 0 || r.text[at-1] <= ' '):
-			r.Comments = append(r.Comments, span(at, lineEnd(r.text, at)))
-			at = lineEnd(r.text, at)
+		case len(y.scalars) > 0 && at >= y.scalars[0].Start:
+			at, y.scalars = max(at, y.scalars[0].End)-1, y.scalars[1:]
+		case y.text[at] == '#' && (at == 0 || y.text[at-1] <= ' '):
+			y.comments = append(y.comments, span(at, lineEnd(y.text, at)))
+			at = lineEnd(y.text, at)
 		}
 	}
-	slices.SortFunc(r.Comments, byStart)
 }

@@ -1,0 +1,75 @@
+package infer
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/buildfile/eval"
+)
+
+// proposePlatform sets rocm, targets and defines.
+func (s *survey) proposePlatform() {
+	if oldest, place := s.oldestROCm(); oldest != 0 && oldest <= s.rules.Newest().Version {
+		s.proposal.set("rocm", ">="+oldest.String(), fmt.Sprintf("%s asks for this version of HIP", place))
+	} else {
+		s.proposal.doubt(`The oldest ROCm to support: check judges the newest release until you set, say, rocm = ">=6.2".`)
+	}
+	targets := s.targets()
+	if len(targets) == 0 {
+		s.proposal.doubt(`The GPUs to support: set, say, targets = ["gfx90a", "gfx942"].`)
+	}
+	s.proposal.list("targets", byPlace(targets, "named at ")...)
+	s.proposal.list("defines", byPlace(s.defines(), "selects ROCm, and is defined at ")...)
+}
+
+// oldestROCm returns the highest version that the build asks for, since no older release will do. It is zero if there is none.
+func (s *survey) oldestROCm() (oldest rules.Version, place eval.Place) {
+	for _, asked := range s.compilations.HIPVersions {
+		if version, err := rules.ParseVersion(asked.Value); err == nil && version > oldest {
+			oldest, place = version, asked.Place
+		}
+	}
+	return oldest, place
+}
+
+func (s *survey) targets() map[string]eval.Place {
+	places := map[string]eval.Place{}
+	for _, target := range s.compilations.Targets {
+		if _, known := s.rules.Target(target.Value); known {
+			places[target.Value] = target.Place
+		}
+	}
+	return places
+}
+
+// defines returns the macros by which the project selects ROCm. Other macros depend on options
+// that the files do not settle, and check assumes USE_ROCM and HIP's own by itself.
+func (s *survey) defines() map[string]eval.Place {
+	places := map[string]eval.Place{}
+	for _, define := range s.compilations.Defines {
+		name, value, hasValue := strings.Cut(define.Value, "=")
+		isSwitch := strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == "" && (!hasValue || value == "1")
+		isAssumed := name == "USE_ROCM" || strings.HasPrefix(name, "__HIP")
+		_, repeated := places[name]
+		if words := eval.NameOf(name); isSwitch && !isAssumed && !repeated && words.NamesROCm() && len(words) > 1 {
+			places[name] = define.Place
+		}
+	}
+	return places
+}
+
+// byPlace groups values by where they were found.
+func byPlace(places map[string]eval.Place, phrase string) (groups []Group) {
+	for _, value := range slices.Sorted(maps.Keys(places)) {
+		why := phrase + places[value].String()
+		n := slices.IndexFunc(groups, func(group Group) bool { return group.Why == why })
+		if n < 0 {
+			n, groups = len(groups), append(groups, Group{Why: why})
+		}
+		groups[n].Values = append(groups[n].Values, value)
+	}
+	return groups
+}

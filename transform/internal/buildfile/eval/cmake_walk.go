@@ -1,0 +1,179 @@
+package eval
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hipshift/hipshift/transform/internal/buildfile/outline"
+	"github.com/hipshift/hipshift/transform/internal/project"
+)
+
+// deepestInclude bounds the nesting of include() and add_subdirectory().
+const deepestInclude = 16
+
+// cmakeWalk follows CMake files as a ROCm build would, as far as that shows without running them.
+type cmakeWalk struct {
+	*finder
+	open []string // the files being read, innermost last
+}
+
+// position is where in a build the walk is.
+type position struct {
+	dir       string // CMAKE_CURRENT_SOURCE_DIR
+	variables *variables
+	place     Place
+	reached   Truth // whether the build gets here
+	runs      Truth // whether it does, given that it enters this folder; the folder's variables go by this
+}
+
+// walkCMake starts from the top, and then from each file that nothing visibly includes.
+func (f *finder) walkCMake(files []string) {
+	w := cmakeWalk{finder: f}
+	slices.SortStableFunc(files, func(a, b string) int { return readingOrder(a) - readingOrder(b) })
+	for _, file := range files {
+		if f.cmakeFiles[file] != nil {
+			continue
+		}
+		top := position{reached: Maybe}.enter(path.Dir(file))
+		if path.Dir(file) == f.tree.Root {
+			top.reached = Yes
+		}
+		top.put("CMAKE_SOURCE_DIR", f.tree.Root)
+		top.put("PROJECT_SOURCE_DIR", f.tree.Root)
+		w.walkFile(file, top)
+	}
+}
+
+// readingOrder puts shallow files first, and modules after the files that may include them.
+func readingOrder(file string) int {
+	const deepest = 1000
+	if path.Ext(file) == ".cmake" {
+		return deepest + strings.Count(file, "/")
+	}
+	return strings.Count(file, "/")
+}
+
+// enter returns the position at the start of a subfolder.
+func (at position) enter(dir string) position {
+	inside := position{dir: dir, variables: newVariables(at.variables), reached: at.reached, runs: Yes}
+	inside.put("CMAKE_CURRENT_SOURCE_DIR", dir)
+	return inside
+}
+
+// put sets one of CMake's own variables.
+func (at position) put(name, text string) {
+	at.variables.set(name, Yes, value{text: text, present: Yes})
+}
+
+func (at position) abs(file string) string {
+	if path.IsAbs(file) {
+		return path.Clean(file)
+	}
+	return path.Join(at.dir, file)
+}
+
+func (w *cmakeWalk) walkFile(file string, top position) {
+	if !w.tree.Listing().Has(file) || slices.Contains(w.open, file) || len(w.open) > deepestInclude {
+		return
+	}
+	if w.cmakeFiles[file] == nil {
+		w.cmakeFiles[file] = NewScript(outline.Parse(w.load(file))).In(compiling)
+	}
+	w.open = append(w.open, file)
+	outerDir, _ := top.variables.lookUp("CMAKE_CURRENT_LIST_DIR")
+	top.put("CMAKE_CURRENT_LIST_DIR", path.Dir(file))
+	b, units := w.cmakeFiles[file], newUnitVariables(top.variables)
+	for _, c := range b.calls {
+		runs := b.Enters(c.scope)
+		if c.scope.Unit.Parent != nil {
+			runs = runs.and(Maybe) // calls are not followed, so a function's body is read once, where it is defined
+		}
+		w.execute(b.Script, c, position{
+			dir: top.dir, variables: units.of(c.scope.Unit), place: w.place(b.File, c.start),
+			reached: top.reached.and(runs), runs: top.runs.and(runs),
+		})
+	}
+	top.variables.set("CMAKE_CURRENT_LIST_DIR", Yes, outerDir...)
+	w.open = w.open[:len(w.open)-1]
+}
+
+// execute carries out one command. It is the one place that knows what CMake's commands compile.
+func (w *cmakeWalk) execute(s *Script, c call, at position) {
+	if c.assignment.operation != notComputed {
+		w.assign(s, c.assignment, at)
+		return
+	}
+	arguments := at.expand(s, c.arguments...)
+	if len(arguments) == 0 {
+		return
+	}
+	w.noteDefines(arguments, strings.HasSuffix(c.name, "compile_definitions"), at)
+	switch first, rest := arguments[0].text, arguments[1:]; {
+	case c.name == "project":
+		at.put("PROJECT_SOURCE_DIR", at.dir)
+		at.put(first+"_SOURCE_DIR", at.dir)
+	case c.name == "file" && strings.HasPrefix(first, "GLOB") && len(rest) > 0:
+		at.variables.set(rest[0].text, at.runs, w.glob(rest[1:], first == "GLOB_RECURSE", at)...)
+	case NameOf(c.name).has("glob"): // a project's wrapper of file(GLOB)
+		at.variables.set(first, at.runs, w.glob(rest, false, at)...)
+	case c.name == "include":
+		w.walkFile(at.abs(first), at)
+	case c.name == "add_subdirectory":
+		w.walkFile(path.Join(at.abs(first), "CMakeLists.txt"), at.enter(at.abs(first)))
+	case c.name == "find_package" && strings.EqualFold(first, "hip") && len(rest) > 0:
+		w.HIPVersions = append(w.HIPVersions, Setting{rest[0].text, at.place})
+	case c.name == "hipify":
+		w.noteHipify(arguments, at)
+	case c.name == "list", NameOf(c.name).has("message", "print", "install", "properties", "property", "group", "file", "string"):
+		// These name sources without compiling them.
+	default:
+		w.noteSources(arguments, at)
+	}
+}
+
+// glob returns the project's sources that match patterns.
+func (w *cmakeWalk) glob(patterns []value, recursive bool, at position) (files []value) {
+	for _, pattern := range patterns {
+		dir, name := path.Split(at.abs(pattern.text))
+		if recursive {
+			dir += "**/"
+		}
+		for _, file := range w.sourcesMatching(dir + name) {
+			files = append(files, value{text: file, present: pattern.present})
+		}
+	}
+	return files
+}
+
+// noteDefines records the arguments that start with -D, or all if the command takes only macros.
+func (w *cmakeWalk) noteDefines(arguments []value, all bool, at position) {
+	for _, argument := range arguments {
+		if define, isFlag := strings.CutPrefix(argument.text, "-D"); (isFlag || all) && at.reached.and(argument.present) != No {
+			w.noteDefine(define, at.place)
+		}
+	}
+}
+
+// noteSources records the sources among a command's arguments. Those after a keyword such as
+// CUDA_SRCS are for CUDA alone if the command also has HIP_SRCS or ROCM_SRCS.
+func (w *cmakeWalk) noteSources(arguments []value, at position) {
+	keywords := map[string]bool{}
+	for _, argument := range arguments {
+		if isKeyword(argument.text) {
+			keywords[argument.text] = true
+		}
+	}
+	section := Yes
+	for _, argument := range arguments {
+		switch text := argument.text; {
+		case project.LanguageOf(text) != project.Other:
+			w.noteSource(at.abs(text), Listing{at.reached.and(argument.present).and(section), at.place.File})
+		case keywords[text]:
+			hasTwin := keywords[strings.Replace(text, "CUDA", "HIP", 1)] || keywords[strings.Replace(text, "CUDA", "ROCM", 1)]
+			section = truthOf(!strings.Contains(text, "CUDA") || !hasTwin)
+		}
+	}
+}
+
+func isKeyword(text string) bool { return strings.Trim(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") == "" }

@@ -1,0 +1,71 @@
+package eval
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/buildfile/outline"
+	"github.com/hipshift/hipshift/transform/internal/source"
+)
+
+var (
+	// targetList matches a setting of targets, up to the end of its run of names.
+	targetList = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)(?:arch|archs|architectures|targets?|gpus)["'\s:?+=(\[]+((?:gfx[\w:+-]+["'\s,;]*)+)`)
+	})
+	targetName  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`gfx\w+`) })
+	defineFlag  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|\s)-D(\S+)`) })
+	hashComment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)(^|[ \t])#.*`) })
+)
+
+var converterPrograms = []struct {
+	name      string
+	converter rules.Converter
+}{
+	{"hipshift convert", rules.Hipshift}, {"hipshift_convert", rules.Hipshift},
+	{"hipify-torch", rules.Torch}, {"hipify_cli.py", rules.Torch},
+	{"hipify-perl", rules.Perl}, {"hipconvertinplace-perl", rules.Perl},
+}
+
+// searchText finds what looks the same in every build language, under whatever condition it is.
+// It searches the text, because TOML, JSON, Meson and Bazel have no outline.
+func (f *finder) searchText(file *source.File) {
+	if !containsAny(file.Text, "hip", "gfx", "-D") {
+		return
+	}
+	code := &source.File{Path: file.Path, Text: hashComment().ReplaceAllString(file.Text, "")} // its lines are still the file's
+	f.searchConverters(code)
+	f.searchTargets(code)
+	if outline.LanguageOf(file.Path) == outline.Make {
+		for _, match := range defineFlag().FindAllStringSubmatchIndex(code.Text, -1) {
+			f.noteDefine(code.Text[match[2]:match[3]], f.place(code, match[2]))
+		}
+	}
+}
+
+func (f *finder) searchConverters(code *source.File) {
+	for _, program := range converterPrograms {
+		at := strings.Index(code.Text, program.name)
+		if at < 0 {
+			continue
+		}
+		converter := program.converter
+		if converter == rules.Perl && strings.HasSuffix(code.Text[:at], "hipshift ") {
+			converter = rules.Hipshift
+		}
+		f.Conversions = append(f.Conversions, Conversion{Converter: converter, Form: Program, Name: program.name, Place: f.place(code, at), Dir: f.tree.Root})
+	}
+}
+
+func (f *finder) searchTargets(code *source.File) {
+	for _, match := range targetList().FindAllStringSubmatchIndex(code.Text, -1) {
+		if strings.Contains(code.Text[code.LineAt(match[0]).Start:match[0]], "REMOVE_ITEM") {
+			continue
+		}
+		for _, name := range targetName().FindAllString(code.Text[match[2]:match[3]], -1) {
+			f.noteTarget(name, f.place(code, match[0]))
+		}
+	}
+}
