@@ -41,3 +41,6 @@ func (e *excerpt) originOf(offset int) int {
 	piece := sort.SearchInts(e.starts, offset+1) - 1
 	return e.origins[piece] + offset - e.starts[piece]
 }
+
+// unparsed returns the node for an excerpt that is given up on.
+func (e *excerpt) unparsed() *Node { return leaf(Unparsed, "", e.origin(0, len(e.text))) }

@@ -8,31 +8,58 @@ import (
 	sitter "github.com/smacker/go-tree-sitter"
 )
 
-// deepestNode bounds the recursion of everything that walks a tree. What lies deeper is Unparsed.
-const deepestNode = 400
+const (
+	// deepestNode bounds the recursion of everything that walks a tree. What lies deeper is Unparsed.
+	deepestNode = 400
+	// mostErrors is how many nodes may be missing or lie directly in a syntax error. A text with more is Unparsed as a whole.
+	mostErrors = 1000
+)
 
 var treeSitters = sync.Pool{New: func() any { return sitter.NewParser() }}
 
 // parseTree has tree-sitter parse an excerpt, and notes its comments.
 func (p *parser) parseTree(language *sitter.Language, e *excerpt) *Node {
-	// Error recovery can take quadratic time. Real files need a thousandth of this.
-	const patience = 5 * time.Second
 	if len(e.text) == 0 {
 		return leaf(Text, "", e.origin(0, 0))
 	}
 	treeSitter := treeSitters.Get().(*sitter.Parser)
 	defer treeSitters.Put(treeSitter)
 	treeSitter.SetLanguage(language) // also drops what a timeout left behind
-	treeSitter.SetOperationLimit(int(patience.Microseconds()))
+	treeSitter.SetOperationLimit(int(patience(len(e.text)).Microseconds()))
 	// The binding breaks a parser for its next use if the context can be cancelled.
 	tree, err := treeSitter.ParseCtx(context.Background(), nil, e.text)
 	if err != nil {
-		return leaf(Unparsed, "", e.origin(0, len(e.text)))
+		return e.unparsed()
 	}
 	defer tree.Close() // the collector cannot see C memory
 	cursor := sitter.NewTreeCursor(tree.RootNode())
 	defer cursor.Close()
-	return p.copyNode(cursor, e, 0)
+	comments := p.comments
+	root := p.copyNode(cursor, e, 0)
+	if tree.RootNode().HasError() && countErrors(root) > mostErrors {
+		p.comments = comments
+		return e.unparsed()
+	}
+	return root
+}
+
+// patience is how long to wait for tree-sitter. Its error recovery takes time quadratic in the number
+// of errors, and the binding can stop it only by the clock. The clock is not meant to decide anything:
+// a text within mostErrors is parsed long before, and one beyond it is Unparsed however soon its parse ends.
+func patience(size int) time.Duration {
+	return 10*time.Second + time.Duration(size>>16)*time.Second
+}
+
+func countErrors(n *Node) (count int) {
+	if n.Kind == Unparsed {
+		count = 1 + len(n.Children)
+	} else if n.Start == n.End && n.Kind != "block" {
+		count = 1 // a token that the parser had to assume; the empty blocks of an excerpt are no errors
+	}
+	for _, child := range n.Children {
+		count += countErrors(child)
+	}
+	return count
 }
 
 // copyNode copies tree-sitter's tree once, because each question to it is a call into C.
