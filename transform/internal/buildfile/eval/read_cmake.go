@@ -63,15 +63,15 @@ func (r cmakeReader) call(c call) {
 		if r.word(c.arguments, 0) == "FATAL_ERROR" {
 			r.stop()
 		}
-	case "set", "unset", "option", "list", "string":
-		if c.assignment.variable != (source.Span{}) {
-			r.assign(c)
-		}
 	case "rocm_check_target_ids": // ROCm's own filter, which drops the targets that the compiler lacks
 		r.assign(c)
 		r.values(r.add(Statement{Start: c.start, Command: c.name, Filters: true}), from(c.arguments, 1))
 	default:
-		r.otherCommand(c)
+		if c.assignment.variable != (source.Span{}) {
+			r.assign(c)
+		} else if c.name != "list" && c.name != "string" { // their other operations hand nothing to a compiler
+			r.otherCommand(c)
+		}
 	}
 }
 

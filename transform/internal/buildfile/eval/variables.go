@@ -17,6 +17,8 @@ type variable struct {
 	values []value
 	// The first unsure values may have been replaced by an assignment that perhaps runs.
 	unsure int
+	// The first distinct values have no repeats.
+	distinct int
 	// replaced tells whether the variable of the same name in the outer layer is hidden.
 	replaced Truth
 }
@@ -84,13 +86,16 @@ func (vs *variables) lookUp(name string) (values []value, assigned bool) {
 
 // dropRepeats keeps a list short that a file adds to itself again and again.
 func (v *variable) dropRepeats() {
+	if v.distinct == len(v.values) {
+		return
+	}
 	seen := make(map[value]bool, len(v.values))
 	v.values = slices.DeleteFunc(v.values, func(it value) bool {
 		repeated := seen[it]
 		seen[it] = true
 		return repeated
 	})
-	v.unsure = min(v.unsure, len(v.values))
+	v.distinct, v.unsure = len(v.values), min(v.unsure, len(v.values))
 }
 
 // unitVariables gives each function, job or stage of one script a layer of its own.
