@@ -1,7 +1,8 @@
 // Package buildfile checks the files around the code: CMake, Makefiles, shell, Dockerfiles, CI YAML and Python.
 //
-// Parsing is what costs, so each rule first looks at the text, and asks for the outline
-// only when that leaves something to judge.
+// Package outline parses a file, package eval works out what it does, and the rules here judge that.
+// Parsing takes most of the time, so each rule first searches the text, and asks for the
+// script only if it may have something to report.
 package buildfile
 
 import (
@@ -15,12 +16,6 @@ import (
 	"github.com/hipshift/hipshift/transform/internal/project"
 	"github.com/hipshift/hipshift/transform/internal/source"
 )
-
-// Rules are the rules of this package.
-var Rules = []*source.Rule{
-	closedVersionLadder, duplicateTarget, nvccOnlyFlag, staleImport,
-	targetNotInRelease, unknownTarget, unknownTargetFeature, versionOrderedAsText,
-}
 
 // Matches reports whether a file's name is that of a build file.
 func Matches(file string) bool { return outline.LanguageOf(file) != outline.Other }
@@ -53,7 +48,7 @@ func Check(p Project) []Report {
 	r := &run{Project: p, targetNames: sync.OnceValue(p.Rules.TargetNames)}
 	r.modules = sync.OnceValue(func() *modules { return newModules(p.Tree) })
 	r.releases = sync.OnceValue(func() []rules.Release {
-		releases, _ := p.Rules.ReleasesIn(p.Config.ROCm) // whoever set the range has checked it
+		releases, _ := p.Rules.ReleasesIn(p.Config.ROCm) // the range was validated when it was configured
 		return releases
 	})
 	var files []*file
@@ -63,7 +58,9 @@ func Check(p Project) []Report {
 		}
 	}
 	parallel.Each(len(files), func(i int) { files[i].check() })
-	checkAMDOnlyModules(files)
+	for _, r := range registered {
+		r.finish(files)
+	}
 
 	reports := make([]Report, len(files))
 	for i, f := range files {
@@ -82,15 +79,9 @@ func (f *file) check() {
 		return
 	}
 	f.readSuppressions()
-	if lists := f.targetLists(); len(lists) > 0 {
-		checkUnknownTargets(f, lists)
-		checkTargetFeatures(f, lists)
-		checkDuplicateTargets(f, lists)
-		checkTargetReleases(f, lists)
+	f.targetLists = sync.OnceValue(f.findTargetLists)
+	for _, r := range registered {
+		r.checkFile(&pass{f, r})
 	}
-	checkVersionLadders(f)
-	checkVersionOrder(f)
-	checkNVCCFlags(f)
-	checkImports(f)
-	f.content = nil // a project's files need not fit in memory together
+	f.content, f.targetLists = nil, nil // so that a project's files need not fit in memory together
 }

@@ -6,28 +6,35 @@ import (
 	"strings"
 
 	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/buildfile/eval"
 	"github.com/hipshift/hipshift/transform/internal/buildfile/outline"
 	"github.com/hipshift/hipshift/transform/internal/source"
 )
 
-var closedVersionLadder = &source.Rule{
-	Name:     "closed-version-ladder",
-	Severity: source.Warning,
-	Summary:  "A chain of tests picks a value by listing ROCm versions, and has no last branch.",
-	Why: "The next release matches no branch, so the variable stays unset and the build fails somewhere else. " +
-		"Let the last branch take every later release, or make it stop with a message.\n\n" +
-		"A single test for one release is fine, and so is a variable that has a default or is tested afterwards.",
-	Language: "sh",
-	Bad:      "case $ROCM_VERSION in\n  6.3) LIBDIR=lib64 ;;\n  6.4) LIBDIR=lib ;;\nesac",
-	Good:     "case $ROCM_VERSION in\n  6.3) LIBDIR=lib64 ;;\n  *) LIBDIR=lib ;;\nesac",
+func init() {
+	register(rule{
+		page: source.Rule{
+			Name:     "closed-version-ladder",
+			Severity: source.Warning,
+			Summary:  "A chain of tests picks a value by listing ROCm versions, and has no last branch.",
+			Why: "The next release matches no branch, so the variable stays unset and the build fails somewhere else. " +
+				"Let the last branch take every later release, or make it stop with a message.\n\n" +
+				"A single test for one release is fine, and so is a variable that has a default or is tested afterwards.",
+			Language: "sh",
+			Bad:      "case $ROCM_VERSION in\n  6.3) LIBDIR=lib64 ;;\n  6.4) LIBDIR=lib ;;\nesac",
+			Good:     "case $ROCM_VERSION in\n  6.3) LIBDIR=lib64 ;;\n  *) LIBDIR=lib ;;\nesac",
+		},
+		checkFile: checkVersionLadders,
+	})
 }
 
-func mayHaveLadder(f *file) bool {
-	for line := range f.amdLines() {
+// mayHaveLadder reports whether a line looks like a case or an elif on the ROCm version.
+func mayHaveLadder(p *pass) bool {
+	for line := range p.amdLines() {
 		hasVersion := mayNameVersion(line)
-		isTag := strings.Contains(line, "rocm") && leadingVersion(line[strings.LastIndex(line, "rocm"):]) != 0
+		isTag := strings.Contains(line, "rocm") && eval.LeadingVersion(line[strings.LastIndex(line, "rocm"):]) != 0
 		switch {
-		case f.Language == outline.Python && !strings.Contains(line, "elif"):
+		case p.Language == outline.Python && !strings.Contains(line, "elif"):
 			if strings.Contains(line, ":") && (hasVersion && strings.HasPrefix(line, "match ") || isTag && strings.HasPrefix(line, "case ")) {
 				return true
 			}
@@ -41,31 +48,31 @@ func mayHaveLadder(f *file) bool {
 	return false
 }
 
-func checkVersionLadders(f *file) {
-	if !mayHaveLadder(f) {
+func checkVersionLadders(p *pass) {
+	if !mayHaveLadder(p) {
 		return
 	}
-	s := f.script()
-	const unheardOf = 99 * majorStep
-	future := s.in(situation{onROCm: true, release: rules.Release{Version: unheardOf, HIP: unheardOf}, defaults: true})
-	provided := s.providedFor()
+	s := p.script()
+	const unheardOf rules.Version = 99_00_00 // ROCm 99
+	future := s.In(eval.Situation{OnROCm: true, Release: rules.Release{Version: unheardOf, HIP: unheardOf}, DefaultOptions: true})
+	provided := providedFor(s)
 	for _, chain := range s.Chains {
-		if chain.HasElse || slices.ContainsFunc(chain.Branches, func(b *outline.Branch) bool { return future.holds(b.Test) != no }) {
+		if chain.HasElse || slices.ContainsFunc(chain.Branches, func(b *eval.Branch) bool { return future.Holds(b.Test) != eval.No }) {
 			continue
 		}
-		if variable := s.pickedBy(chain, provided); variable != "" {
-			f.report(closedVersionLadder, chain.Head,
+		if variable := pickedBy(s, chain, provided); variable != "" {
+			p.report(chain.Head,
 				fmt.Sprintf("this picks %s by listing ROCm versions, so the next release gets no value", variable),
 				"add a last branch for all later releases, or one that stops with a message")
 		}
 	}
 }
 
-// providedFor returns the variables that the script is prepared to find unset.
-func (s *script) providedFor() map[string]bool {
+// providedFor returns the variables that may safely be unset: the script tests them, or reads them with a default.
+func providedFor(s *eval.Script) map[string]bool {
 	provided := map[string]bool{}
 	for _, c := range s.Comparisons {
-		if c.Operator == outline.IsSet || c.Operator == outline.Equal && c.Right.Text == "" {
+		if c.Operator == eval.IsSet || c.Operator == eval.Equal && c.Right.Text == "" {
 			provided[c.Left.Text] = true
 		}
 	}
@@ -77,34 +84,35 @@ func (s *script) providedFor() map[string]bool {
 	return provided
 }
 
-// pickedBy returns a variable that branches for listed versions set, and that nothing outside the chain does.
-func (s *script) pickedBy(chain *outline.Chain, provided map[string]bool) string {
-	writes, rungs := map[string]int{}, map[string]int{}
+// pickedBy returns a variable that is set in two branches for single releases and nowhere outside the chain, or "".
+func pickedBy(s *eval.Script, chain *eval.Chain, provided map[string]bool) string {
+	writes, branches := map[string]int{}, map[string]int{}
 	var picked []string
 	for _, branch := range chain.Branches {
-		isRung, set := s.listsVersion(branch.Test), map[string]bool{}
+		forOneRelease, set := listsVersion(s, branch.Test), map[string]bool{}
 		for _, statement := range branch.Statements {
 			variable := statement.Variable
 			writes[variable]++
-			picks := statement.Effect == outline.Set && !statement.Keyed || statement.Effect == outline.Return
-			if isRung && picks && variable != "" && !set[variable] {
-				if set[variable], rungs[variable] = true, rungs[variable]+1; rungs[variable] == 2 {
+			picks := statement.Effect == eval.Set && !statement.Keyed || statement.Effect == eval.Return
+			if forOneRelease && picks && variable != "" && !set[variable] {
+				if set[variable], branches[variable] = true, branches[variable]+1; branches[variable] == 2 {
 					picked = append(picked, variable)
 				}
 			}
 		}
 	}
 	for _, variable := range picked {
-		if writes[variable] == len(s.writers[variable]) && !provided[variable] {
+		if writes[variable] == len(s.Writers(variable)) && !provided[variable] {
 			return variable
 		}
 	}
 	return ""
 }
 
-func (s *script) listsVersion(c *outline.Condition) bool {
-	if c.Operator == outline.And || c.Operator == outline.Or {
-		return slices.ContainsFunc(c.Parts, s.listsVersion)
+// listsVersion reports whether a test asks for one release, as against a range.
+func listsVersion(s *eval.Script, c *eval.Condition) bool {
+	if c.Operator == eval.And || c.Operator == eval.Or {
+		return slices.ContainsFunc(c.Parts, func(part *eval.Condition) bool { return listsVersion(s, part) })
 	}
-	return c.Operator == outline.Equal && s.meaningOf(c).version != nil
+	return c.Operator == eval.Equal && s.TestsVersion(c)
 }

@@ -6,23 +6,29 @@ import (
 	"strings"
 
 	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/buildfile/eval"
 	"github.com/hipshift/hipshift/transform/internal/buildfile/outline"
 	"github.com/hipshift/hipshift/transform/internal/project"
 	"github.com/hipshift/hipshift/transform/internal/source"
 )
 
-var nvccOnlyFlag = &source.Rule{
-	Name:     "nvcc-only-flag",
-	Severity: source.Error,
-	Summary:  "An option that only nvcc has reaches hipcc.",
-	Why: "hipcc is clang, and stops at an option such as `--use_fast_math`, `-gencode` or `--expt-relaxed-constexpr`. " +
-		"hipshift follows the option through the file's variables to a `hipcc` command, to a variable such as `CMAKE_HIP_FLAGS`, " +
-		"or to the `\"nvcc\"` list of a PyTorch extension, which goes to hipcc unchanged on ROCm.\n\n" +
-		"For a PyTorch extension it is a warning, because the file alone does not show that the extension is built on ROCm. " +
-		"It is given only if the file tests for ROCm, or the configuration has ROCm sources beside it.",
-	Language: "cmake",
-	Bad:      "set(GPU_FLAGS -O3 --use_fast_math)\nlist(APPEND CMAKE_HIP_FLAGS ${GPU_FLAGS})",
-	Good:     "set(GPU_FLAGS -O3)\nif(NOT USE_ROCM)\n  list(APPEND GPU_FLAGS --use_fast_math)\nendif()\nlist(APPEND CMAKE_HIP_FLAGS ${GPU_FLAGS})",
+func init() {
+	register(rule{
+		page: source.Rule{
+			Name:     "nvcc-only-flag",
+			Severity: source.Error,
+			Summary:  "An option that only nvcc has reaches hipcc.",
+			Why: "hipcc is clang, and stops at an option such as `--use_fast_math`, `-gencode` or `--expt-relaxed-constexpr`. " +
+				"hipshift follows the option through the file's variables to a `hipcc` command, to a variable such as `CMAKE_HIP_FLAGS`, " +
+				"or to the `\"nvcc\"` list of a PyTorch extension, which goes to hipcc unchanged on ROCm.\n\n" +
+				"For a PyTorch extension it is a warning, because the file alone does not show that the extension is built on ROCm. " +
+				"It is given only if the file tests for ROCm, or the configuration has ROCm sources beside it.",
+			Language: "cmake",
+			Bad:      "set(GPU_FLAGS -O3 --use_fast_math)\nlist(APPEND CMAKE_HIP_FLAGS ${GPU_FLAGS})",
+			Good:     "set(GPU_FLAGS -O3)\nif(NOT USE_ROCM)\n  list(APPEND GPU_FLAGS --use_fast_math)\nendif()\nlist(APPEND CMAKE_HIP_FLAGS ${GPU_FLAGS})",
+		},
+		checkFile: checkNVCCFlags,
+	})
 }
 
 type flagUse struct {
@@ -30,34 +36,35 @@ type flagUse struct {
 	rules.Flag
 }
 
-func checkNVCCFlags(f *file) {
-	isExtension := f.Language == outline.Python && containsAny(f.Text, "extra_compile_args", "extra_cuda_cflags") &&
-		(mayTestForROCm(f) || f.hasROCmSources())
-	if !isExtension && !mayCallHIPCompiler(f) {
+func checkNVCCFlags(p *pass) {
+	isExtension := p.Language == outline.Python && containsAny(p.Text, "extra_compile_args", "extra_cuda_cflags") &&
+		(mayTestForROCm(p) || hasROCmSources(p))
+	if !isExtension && !mayCallHIPCompiler(p) {
 		return
 	}
-	uses := findNVCCFlags(f.Text)
+	uses := findNVCCFlags(p.Text)
 	if len(uses) == 0 {
 		return
 	}
-	b := f.script().in(situation{onROCm: true, defaults: true})
-	if b.hipccIsNVCC() {
+	b := p.script().In(eval.Situation{OnROCm: true, DefaultOptions: true})
+	if b.HIPCCIsNVCC() {
 		return
 	}
-	direct, extension := b.flowToHIPCompiler(), b.newFlow()
-	if isExtension && (b.testsForROCm() || f.hasROCmSources()) {
-		extension = b.in(situation{onROCm: true, defaults: true, intended: true}).flowToExtension()
+	direct := b.FlowToHIPCompiler()
+	var extension *eval.Flow
+	if isExtension && (b.TestsForROCm() || hasROCmSources(p)) {
+		extension = b.In(eval.Situation{OnROCm: true, DefaultOptions: true, EntersROCmCode: true}).FlowToExtension()
 	}
 	for _, use := range uses {
-		s := b.statementAt(use.Start)
-		if !direct.arrives[s] && !extension.arrives[s] {
+		s := b.StatementAt(use.Start)
+		if !direct.Has(s) && !extension.Has(s) {
 			continue
 		}
-		message := f.Slice(use.Span) + " is an option of nvcc, and reaches hipcc"
-		if !direct.arrives[s] {
+		message := p.Slice(use.Span) + " is an option of nvcc, and reaches hipcc"
+		if !direct.Has(s) {
 			message += " when this extension is built on ROCm"
 		}
-		if finding := f.report(nvccOnlyFlag, use.Span, message, flagHelp(use.Flag)); !direct.arrives[s] || use.Accepted {
+		if finding := p.report(use.Span, message, flagHelp(use.Flag)); !direct.Has(s) || use.Accepted {
 			finding.Severity = source.Warning
 		}
 	}
@@ -74,27 +81,27 @@ func flagHelp(flag rules.Flag) string {
 	return help
 }
 
-func mayTestForROCm(f *file) bool {
-	for line := range f.amdLines() {
-		if nameOf(line).has(amdWords) {
+func mayTestForROCm(p *pass) bool {
+	for line := range p.amdLines() {
+		if eval.NameOf(line).MentionsAMD() {
 			return true
 		}
 	}
 	return false
 }
 
-func mayCallHIPCompiler(f *file) bool {
-	for line := range f.amdLines() {
+func mayCallHIPCompiler(p *pass) bool {
+	for line := range p.amdLines() {
 		if strings.Count(line, "hipcc") > strings.Count(line, "hipcc_") || strings.Contains(line, "hipcc_") && containsAny(line, "flags", "options") ||
 			containsAny(line, "amdclang", "compile_language:", "hipflags", "hip_flags", "hip_clang_flags") {
 			return true
 		}
 	}
-	return f.Language == outline.CMake && strings.Contains(f.Text, "CLANG_OPTIONS")
+	return p.Language == outline.CMake && strings.Contains(p.Text, "CLANG_OPTIONS")
 }
 
 func findNVCCFlags(text string) (uses []flagUse) {
-	const separators = " \t\n\"';(,:"
+	const separators = " \t\r\n\"';(,:"
 	for at := 0; ; {
 		skipped := strings.IndexByte(text[at:], '-')
 		if skipped < 0 {
@@ -114,19 +121,19 @@ func findNVCCFlags(text string) (uses []flagUse) {
 }
 
 // hasROCmSources reports whether the configuration has PyTorch convert a CUDA source in or below the file's folder.
-func (f *file) hasROCmSources() bool {
-	if f.Config.Converter != rules.Torch && f.Config.Converter != rules.TorchV1 {
+func hasROCmSources(p *pass) bool {
+	if p.Config.Converter != rules.Torch && p.Config.Converter != rules.TorchV1 {
 		return false
 	}
-	folder, files := path.Dir(f.Path)+"/", f.Tree.Listing().Files
+	folder, files := path.Dir(p.Path)+"/", p.Tree.Listing().Files
 	first, _ := slices.BinarySearch(files, folder)
 	for _, file := range files[first:] {
 		if !strings.HasPrefix(file, folder) {
 			break
 		}
-		relative := f.Tree.Rel(file)
-		if project.LanguageOf(file) == project.CUDASource && (len(f.Config.Sources) == 0 || f.Config.Sources.Match(relative)) &&
-			!f.Config.CUDAOnly.Match(relative) && !f.Config.Exclude.Match(relative) {
+		relative := p.Tree.Rel(file)
+		if project.LanguageOf(file) == project.CUDASource && (len(p.Config.Sources) == 0 || p.Config.Sources.Match(relative)) &&
+			!p.Config.CUDAOnly.Match(relative) && !p.Config.Exclude.Match(relative) {
 			return true
 		}
 	}

@@ -3,28 +3,34 @@ package buildfile
 import (
 	"strings"
 
+	"github.com/hipshift/hipshift/transform/internal/buildfile/eval"
 	"github.com/hipshift/hipshift/transform/internal/buildfile/outline"
 	"github.com/hipshift/hipshift/transform/internal/source"
 )
 
-var versionOrderedAsText = &source.Rule{
-	Name:     "version-ordered-as-text",
-	Severity: source.Warning,
-	Summary:  "A ROCm version is compared as text with `<` or `>`.",
-	Why: "Text is ordered character by character, so 7.10 comes before 7.2, and 10.0 before 6.4. " +
-		"That is what `<` and `>` do in a shell's `[[ ]]`, what `STRLESS` does in CMake, and what Python does with strings. " +
-		"Equality and patterns are fine.",
-	Language: "python",
-	Bad:      `new_api = torch.version.hip >= "6.2"`,
-	Good:     `new_api = Version(torch.version.hip) >= Version("6.2")`,
+func init() {
+	register(rule{
+		page: source.Rule{
+			Name:     "version-ordered-as-text",
+			Severity: source.Warning,
+			Summary:  "A ROCm version is compared as text with `<` or `>`.",
+			Why: "Text is ordered character by character, so 7.10 comes before 7.2, and 10.0 before 6.4. " +
+				"That is what `<` and `>` do in a shell's `[[ ]]`, what `STRLESS` does in CMake, and what Python does with strings. " +
+				"Equality and patterns are fine.",
+			Language: "python",
+			Bad:      `new_api = torch.version.hip >= "6.2"`,
+			Good:     `new_api = Version(torch.version.hip) >= Version("6.2")`,
+		},
+		checkFile: checkVersionOrder,
+	})
 }
 
-func mayOrderVersions(f *file) bool {
-	for line := range f.amdLines() {
+func mayOrderVersions(p *pass) bool {
+	for line := range p.amdLines() {
 		if !mayNameVersion(line) && !strings.Contains(line, "rocm") {
 			continue
 		}
-		switch f.Language {
+		switch p.Language {
 		case outline.CMake:
 			if containsAny(line, "strless", "strgreater") {
 				return true
@@ -42,25 +48,25 @@ func mayOrderVersions(f *file) bool {
 	return false
 }
 
-func checkVersionOrder(f *file) {
-	if !mayOrderVersions(f) {
+func checkVersionOrder(p *pass) {
+	if !mayOrderVersions(p) {
 		return
 	}
-	s := f.comparisons()
+	s := comparisonsOf(p)
 	for _, c := range s.Comparisons {
-		if c.AsText && s.ordersVersions(c) {
-			f.report(versionOrderedAsText, c.Span, "this orders ROCm versions as text, where 7.10 is below 7.2 and 10.0 below 6.4", orderHelp(f.Language))
+		if c.AsText && ordersVersions(s, c) {
+			p.report(c.Span, "this orders ROCm versions as text, where 7.10 is below 7.2 and 10.0 below 6.4", orderHelp(p.Language))
 		}
 	}
 }
 
-// comparisons spares parsing all of a Python module, since a comparison needs little context.
-func (f *file) comparisons() *script {
-	if f.Language != outline.Python {
-		return f.script()
+// comparisonsOf returns a script with all comparisons that may order versions. Of Python it parses only those lines.
+func comparisonsOf(p *pass) *eval.Script {
+	if p.Language != outline.Python {
+		return p.script()
 	}
-	return newScript(f.File, outline.PythonPart(f.Text, func(line source.Span) bool {
-		return f.mentionsAMD(line) && (ordersStrings(f.Slice(line)) || strings.Contains(f.Slice(line), "Version("))
+	return eval.NewScript(outline.PythonPart(p.File, func(line source.Span) bool {
+		return p.mentionsAMD(line) && (ordersStrings(p.Slice(line)) || strings.Contains(p.Slice(line), "Version("))
 	}))
 }
 
@@ -69,20 +75,20 @@ func ordersStrings(python string) bool {
 		containsAny(strings.NewReplacer(" ", "", "=", "", "'", `"`).Replace(python), `<"`, `>"`, `"<`, `">`)
 }
 
-func (s *script) ordersVersions(c *outline.Condition) bool {
+func ordersVersions(s *eval.Script, c *eval.Condition) bool {
 	if s.Language != outline.Python {
-		return s.meaningOf(c).version != nil ||
-			!c.Right.Literal && (nameOf(c.Left.Text).isROCmVersion() || nameOf(c.Right.Text).isROCmVersion())
+		return s.TestsVersion(c) ||
+			!c.Right.Literal && (eval.NameOf(c.Left.Text).IsROCmVersion() || eval.NameOf(c.Right.Text).IsROCmVersion())
 	}
-	// Some version classes compare themselves with a string, and rightly.
-	for _, writer := range s.writersBefore(c) {
+	// An object such as LooseVersion(text) compares itself with a string as a version.
+	for _, writer := range s.WritersBefore(c) {
 		for _, read := range writer.Reads {
 			if strings.HasSuffix(read.Name, "Version") {
 				return false
 			}
 		}
 	}
-	return s.meaningOf(c).version != nil
+	return s.TestsVersion(c)
 }
 
 func orderHelp(l outline.Language) string {
