@@ -53,8 +53,13 @@ func (c *Candidate) OnlyIf(holds func(*units.Unit) matrix.Set) *Candidate {
 
 // alsoReads returns a test for the configurations in which a unit reads token i too.
 func (p *Pass) alsoReads(i int) func(*units.Unit) matrix.Set {
-	file, branch := p.Node, p.BranchAt(i)
-	return func(unit *units.Unit) matrix.Set { return unit.Model.Counts(unit.Reads(file, branch)) }
+	file, branch, converting := p.Node, p.BranchAt(i), p.Converting()
+	return func(unit *units.Unit) matrix.Set {
+		if converting { // so that check finds what convert does
+			return unit.Reads(file, branch).Possible
+		}
+		return unit.Reads(file, branch).Sure
+	}
 }
 
 // expandsTo returns a test for the configurations in which a unit surely gives a macro a body that fits.

@@ -120,14 +120,17 @@ func (p *Pass) mayBeLaneCount(i int) bool {
 	return slices.Contains([]string{"5", "16", "31", "0x1f", "32"}, number) || analysis.IsFullMask(number)
 }
 
-// dividesWavefront reports whether the file shows that a constant is the width of a part of a wavefront, on purpose:
-// it is computed with another width, or is the width of a shuffle.
+// dividesWavefront reports whether the file shows that a constant is the width of a part of a wavefront on purpose:
+// it is declared for ROCm alone, divides another width, or passed as a shuffle's width beside warpSize.
 func (p *Pass) dividesWavefront(name string) bool {
-	isOtherWidth := func(word string) bool { return word != name && analysis.NamesWarpWidth(word) }
 	return p.AnyUse(name, "divides a wavefront", func(i int) bool {
-		operator, other, ok := p.Operator(i)
-		return ok && other.Len() == 1 && isOtherWidth(p.Text(other.First)) && !p.Is(operator, "=") ||
-			p.Is(i+1, ")") && p.Is(i-1, ",") && strings.HasPrefix(p.Text(p.Outer(i)-1), "__shfl")
+		if _, declares := p.Declaration(i); declares {
+			return p.Converting() && !p.Shared(i)
+		}
+		if p.Is(i+1, ")") && p.Is(i-1, ",") && strings.HasPrefix(p.Text(p.Outer(i)-1), "__shfl") {
+			return p.Warp() != project.WarpNative
+		}
+		return p.Is(i-1, "/") && analysis.NamesWarpWidth(p.Text(i-2))
 	})
 }
 

@@ -73,13 +73,27 @@ func unevenGroups(s *units.Summary, opened []int32) (groups []int) {
 func checkBraces(p *Pass) {
 	opened, file := bracesByBranch(p.File.File, p.Node.Summary), p.Node
 	unbalanced := func(unit *units.Unit) matrix.Set { return whereUnbalanced(unit, file, opened) }
-	for _, group := range unevenGroups(p.Node.Summary, opened) {
+	groups := unevenGroups(p.Node.Summary, opened)
+	if len(groups) > 0 && p.isTemplate() {
+		return
+	}
+	for _, group := range groups {
 		// At the top of a file, a brace may be left open for another file to close.
 		if directive := p.Directives[group]; directive.Braces > 0 {
 			p.Report(directive.Operands(), "the branches of this condition open and close different numbers of braces, and on ROCm the file's braces do not match",
 				"move the #else or #endif, or the brace, so that each branch closes what it opens").OnlyIf(unbalanced).Cause = "braces"
 		}
 	}
+}
+
+// isTemplate reports whether a file has tags of a template language, such as {% if a %}, whose braces are not C++'s.
+func (p *Pass) isTemplate() bool {
+	for i := range p.Len() {
+		if p.Is(i, "{") && p.Is(i+1, "%", "#") && p.Span(i).End == p.Span(i+1).Start {
+			return true
+		}
+	}
+	return false
 }
 
 // whereUnbalanced returns the configurations in which a file surely opens more or fewer braces than it closes.

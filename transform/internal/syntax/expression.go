@@ -110,26 +110,6 @@ func (f *File) Operand(i int) (operand token.Range, ok bool) {
 	return operand, ok && !f.IsMember(operand.First)
 }
 
-// Operator returns the binary or assignment operator that the name at i is an operand of, and the other operand.
-// It looks through parentheses, but not through a cast.
-func (f *File) Operator(i int) (operator int, other token.Range, ok bool) {
-	t, n := f.nodeAt(i)
-	if !n.is("identifier") {
-		return -1, token.Nowhere, false
-	}
-	for n.parent.is("parenthesized_expression") {
-		n = n.parent
-	}
-	left, right := n.parent.child("left"), n.parent.child("right")
-	if !n.parent.is("binary_expression", "assignment_expression") || n.parent.faulty {
-		return -1, token.Nowhere, false
-	}
-	if operator = t.tokensOf(left).Last + 1; n == right {
-		return operator, t.tokensOf(left), true
-	}
-	return operator, t.tokensOf(right), true
-}
-
 // IsLabel reports whether the name at i is a label that goto can jump to.
 func (f *File) IsLabel(i int) bool {
 	if !f.Is(i+1, ":") || !f.Is(i-1, ";", "{", "}") {
