@@ -118,7 +118,7 @@ func (f *File) isThreadIndex(i, depth int) bool {
 	}
 	for at := value.First; at <= value.Last; at = max(at, f.Partner(at)) + 1 {
 		end := max(at, f.Partner(at))
-		isTerm := !f.Is(end+1, "*", "<<", ".", "[", "(") && !f.Is(at-1, "*") && !(f.IsMember(at) && f.Is(at-3, "*"))
+		isTerm := !f.Is(end+1, "*", "<<", ".", "[", "(") && !f.Is(at-1, "*") && (!f.IsMember(at) || !f.Is(at-3, "*"))
 		if isTerm && (f.Kind(at) == token.Identifier || f.Is(at, "(")) && f.isThreadIndex(end, depth+1) {
 			return true
 		}
