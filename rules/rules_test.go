@@ -43,6 +43,12 @@ func TestBadRuleFilesGiveTheirLine(t *testing.T) {
 		{"[calls]\n\"f(a)\" = \"f(f(a), 0)\"\n", "own.toml:2: the rewrite of f matches its own result"},
 		{"[targets]\nsm_90 = {}\n", `own.toml:2: "sm_90" is not a target`},
 		{"[targets]\ngfx999 = { wavefront = 48 }\n", "own.toml:2: the wavefront of gfx999 must be 32 or 64"},
+		{"[ptx]\n\"a.b32\" = {}\n", "own.toml:2: a.b32 needs either a function or a statement"},
+		{"[ptx]\n\"a.b32\" = { function = \"f()\" }\n", `own.toml:2: "f()" is not a C++ name`},
+		{"[implied]\n\"<a.h>\" = {}\n", "own.toml:2: write a header's path alone"},
+		{"[signatures]\nf = { arguments = 1, kernel = 2 }\n", "own.toml:2: the kernel of f must be one of its 1 arguments"},
+		{"[hipcub]\nWarpSum = {}\n", "own.toml:2: WarpSum needs either width_after or a helper"},
+		{"[versions]\n\"a b\" = 1\n", `own.toml:2: "a b" is not a name`},
 		{"[releases]\nnext = {}\n", `own.toml:2: "next" is not a ROCm version`},
 	} {
 		if err := rules.New().Add("own.toml", []byte(test.text)); err == nil || !strings.HasPrefix(err.Error(), test.want) {
@@ -81,5 +87,18 @@ func TestARuleFileAboveTheLimitIsRefused(t *testing.T) {
 	err := rules.New().Add("long.toml", []byte(strings.Repeat("\n", tomlfile.MaxLines+1)))
 	if err == nil || !strings.Contains(err.Error(), "long.toml: it is longer than the limit of 10000 lines") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestOwnToolkitEntryStaysInItsSet(t *testing.T) {
+	set := rules.New()
+	if err := set.Add("own.toml", []byte("[versions]\nOUR_VERSION = 3\n")); err != nil {
+		t.Fatal(err)
+	}
+	if own := rules.ToolkitOf(set).Versions; own["OUR_VERSION"] != 3 || own["CUDA_VERSION"] == 0 {
+		t.Errorf("the versions are %v", own)
+	}
+	if _, leaked := rules.ToolkitOf(rules.New()).Versions["OUR_VERSION"]; leaked {
+		t.Error("another set has the entry too")
 	}
 }

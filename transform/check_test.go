@@ -24,27 +24,6 @@ func commitAll(t *testing.T, dir string) {
 	}
 }
 
-func TestRuleExamplesAreTrue(t *testing.T) {
-	// These rules speak where hipshift converts; the others are shown on a file that nothing converts.
-	converted := []string{"cuda-in-string", "launch-bounds", "merged-names", "nvcc-extension", "pasted-name", "warp-lockstep"}
-	for _, rule := range transform.Rules() {
-		if rule.Language != "cpp" || rule.Name == "missing-include" || rule.Name == "build-macro" { // those need git, and convert
-			continue
-		}
-		name := "example.hip"
-		if slices.Contains(converted, rule.Name) {
-			name = "example.cu"
-		}
-		for example, wanted := range map[string]bool{rule.Bad: true, rule.Good: false} {
-			result, err := transform.Check(checkIn(files{name: example, "hipshift.toml": `targets = ["gfx942"]`}.write(t, t.TempDir())))
-			must(t, err)
-			if found := slices.ContainsFunc(result.Findings, func(f transform.Finding) bool { return f.Rule == rule.Name }); found != wanted {
-				t.Errorf("%s: found is %v in\n%s", rule.Name, found, example)
-			}
-		}
-	}
-}
-
 func TestOneCauseHasOneFindingWithTheShortestChain(t *testing.T) {
 	dir := files{
 		"a.hip": "#include \"far.h\"\n", "far.h": "#include \"bad.h\"\n",

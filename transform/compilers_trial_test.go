@@ -67,6 +67,10 @@ func (e compilerError) rejectsFor(f transform.Finding) bool {
 		return e.header() != "" || e.name() != "" && regexp.MustCompile(`\b`+e.name()+`\b`).MatchString(f.Message)
 	case "pasted-name":
 		return e.name() != "" && e.pasted()
+	case "call-signature", "merged-names": // where conversion leaves a header or a name as it was
+		if e.header() != "" && strings.Contains(f.Excerpt, "#include") || e.name() != "" && strings.HasPrefix(f.Message, e.name()+" becomes") {
+			return true
+		}
 	}
 	return e.header() == "" && e.name() == ""
 }
@@ -131,6 +135,22 @@ func (trial *errorTrial) flags(t *testing.T, c testtool.Compiler) []string {
 	return flags
 }
 
+// linesOfBraces returns the lines with a finding about braces in a file whose braces the compiler finds unmatched.
+// It notices that only where the file ends.
+func (trial *errorTrial) linesOfBraces(tree files, e compilerError) (lines []sourceLine) {
+	if len(e.lines) == 0 || !strings.HasPrefix(e.text, "expected '}'") && !strings.HasPrefix(e.text, "extraneous closing brace") {
+		return nil
+	}
+	for n, line := range strings.Split(tree[path.Clean(e.lines[0].path)], "\n") {
+		if slices.ContainsFunc(trial.open, func(f transform.Finding) bool {
+			return f.Rule == "unbalanced-braces" && strings.Contains(line, lineTag(f))
+		}) {
+			lines = append(lines, sourceLine{e.lines[0].path, n + 1})
+		}
+	}
+	return lines
+}
+
 // settle closes the findings that the errors confirm, and reports whether compiling again may show more.
 func (trial *errorTrial) settle(c testtool.Compiler, tree files, all []compilerError) bool {
 	var done []sourceLine
@@ -139,7 +159,7 @@ func (trial *errorTrial) settle(c testtool.Compiler, tree files, all []compilerE
 		if e.header() != "" {
 			done = append(done, e.lines[0])
 		}
-		for _, at := range e.lines {
+		for _, at := range slices.Concat(e.lines, trial.linesOfBraces(tree, e)) {
 			// On one line, an error confirms one finding.
 			n := slices.IndexFunc(trial.open, func(f transform.Finding) bool {
 				return strings.Contains(tree.lineOf(at), lineTag(f)) && e.rejectsFor(f)
