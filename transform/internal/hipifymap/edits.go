@@ -96,8 +96,8 @@ func hasAny(texts map[int]string, tokens token.Range) bool {
 	return false
 }
 
-// divide shares out an edit among the tokens that it touches: word for word where the
-// replacement has the same shape, and otherwise all to the first.
+// divide splits an edit of several tokens into one text for each. If the replacement has the same punctuation,
+// each word gets its counterpart; otherwise the first token gets all of it.
 func divide(f *token.File, edit source.Edit) (token.Range, []string) {
 	tokens := token.Range{First: f.IndexAt(edit.Start), Last: f.IndexAt(edit.End - 1)}
 	for tokens.Last > tokens.First && (tokens.Last == f.Len() || f.Span(tokens.Last).Start >= edit.End) {

@@ -17,7 +17,8 @@ type Candidate struct {
 	Macro   string     // the macro whose body it is in; a build must also expand that
 	// Holds, if set, returns the configurations in which the rest of a unit leaves it a fault.
 	Holds func(*units.Unit) matrix.Set
-	// A candidate is left out if its ExplainedBy is the Explains of a finding in the same file.
+	// These name a library. A finding about its header Explains the library, and the candidates for its names in
+	// that file are ExplainedBy it. They are then left out, since they fail only because the header does.
 	Explains, ExplainedBy string
 	// Fact, if set, makes it no finding but a fact of this name; see [Pass.Export].
 	Fact string

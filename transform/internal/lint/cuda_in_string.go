@@ -26,7 +26,7 @@ and hiprtc or hipModuleLoad is handed CUDA source, PTX or a cubin. This is repor
 	Check:   checkStrings,
 })
 
-// stringCues has a part of every string that describeString objects to outside a look-up by name.
+// stringCues makes the cue quick. Every string that describeString reports contains one of these, unless it is passed to dlsym or its kin.
 var stringCues = []string{"libcu", "libn", "nvcuda", ".ptx", ".cubin", ".fatbin", "__global__", ".target sm_"}
 
 func hasTellingString(f *syntax.File, _ *units.Summary) bool {

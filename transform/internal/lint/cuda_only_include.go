@@ -37,7 +37,7 @@ func checkIncludes(p *Pass) {
 	for _, edge := range p.Node.Includes {
 		name := p.Changes.IncludeAfter(edge)
 		header, known := p.Rules().Header(name)
-		if edge.To != nil || !known || header.Portable || header.HIP == name || p.Ported() && p.IsSuperseded(edge) { // the last is call-signature's
+		if edge.To != nil || !known || header.Portable || header.HIP == name || p.Ported() && p.IsSuperseded(edge) { // call-signature reports a superseded header
 			continue
 		}
 		message, help := p.describeInclude(name, header)

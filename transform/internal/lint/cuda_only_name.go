@@ -38,7 +38,7 @@ void make(void **p) { cudaMalloc(p, 8); cudaMemset(*p, 0, 8); }`,
 func checkNames(p *Pass) {
 	for _, m := range p.Mentions() {
 		after, edited := p.Changes.After(m.At)
-		if m.HIP == m.Key || m.Kind == rules.Guard || edited && !p.isInvented(m, after) || !p.surelyMeansCUDA(m) || p.Converting() && p.Collides(m) { // the last is merged-names'
+		if m.HIP == m.Key || m.Kind == rules.Guard || edited && !p.isInvented(m, after) || !p.surelyMeansCUDA(m) || p.Converting() && p.Collides(m) { // merged-names reports a collision
 			continue
 		}
 		message, help := p.describeName(m, after)
@@ -67,7 +67,7 @@ func (p *Pass) isInvented(m analysis.Mention, written string) bool {
 		return false
 	}
 	_, exists := p.Rules().HIPName(written)
-	// Of the other libraries, too few headers were compared to be sure.
+	// For other libraries the list of HIP names is incomplete, so a name that is not on it may still exist.
 	return !exists && slices.Contains([]rules.Library{"runtime", "driver", "blas", "rand", "fft", "dnn"}, m.Library)
 }
 

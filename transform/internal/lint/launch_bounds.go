@@ -23,7 +23,7 @@ func checkLaunchBounds(p *Pass) {
 		if !p.Shared(i) {
 			continue
 		}
-		// A least number of 1 asks for nothing on either platform.
+		// A second bound of 1 constrains nothing, on either platform.
 		switch call, _ := p.Call(i); {
 		case len(call.Arguments) > 2:
 			p.Report(call.Arguments[2], "HIP has no third launch bound, as it has no clusters", "leave it out on ROCm").Severity = source.Error

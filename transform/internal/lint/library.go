@@ -13,7 +13,7 @@ func alternative(library rules.Library) string {
 
 const guardIt = "guard it with #ifndef __HIP_PLATFORM_AMD__"
 
-// coreLibrary joins the parts of CUDA that one header, such as cuda_runtime.h, brings along.
+// coreLibrary counts the parts of CUDA that cuda_runtime.h brings along as one library.
 func coreLibrary(library string) string {
 	switch library {
 	case "driver", "device", "torch":

@@ -60,7 +60,7 @@ func (p *Pass) checkHandle(typeName int, handle rules.Name) {
 		}
 		if meant, _ := p.DeclarationOf(i); i == variable || meant.At == variable {
 			c := p.Report(token.At(i), p.Text(i)+" is a pointer in HIP, not an integer", "cast it to unsigned long long first, and the result back")
-			// C, and g++ with a warning, do arithmetic on an untyped pointer.
+			// A host compiler may allow arithmetic on an untyped pointer, so elsewhere it counts only if a device pass reads it.
 			if c.Library = string(handle.Library); !p.Ported() && p.Node.Language != project.HIPSource && p.Node.Language != project.CUDASource {
 				c.Configs = p.Matrix().Device()
 			}

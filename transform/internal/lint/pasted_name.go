@@ -54,7 +54,7 @@ func checkPastedNames(p *Pass) {
 // completesName reports whether the argument after the prefix at i makes a CUDA name of it, or is a parameter that may.
 func (p *Pass) completesName(i int) bool {
 	if define, inside := p.DirectiveOf(i); inside {
-		// `cuda` is also the name of a back end, but then as one of several arguments in a longer body.
+		// Only a macro whose whole body is CAT(cuda, name) counts. In a longer body, `cuda` is more often the name of a back end.
 		if body, parameters := p.MacroBody(define); p.Find(parameters, p.Text(i+2)) >= 0 {
 			return body.Len() == len("C(p,n)") && p.Find(parameters, p.Text(i)) < 0
 		}

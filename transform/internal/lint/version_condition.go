@@ -99,7 +99,7 @@ func (p *Pass) looksMeant(group, wanted, taken int) bool {
 	if wanted >= 0 && analysis.NeedsNVIDIA(p.File.File, p.Rules(), guarded(wanted)) {
 		return fallsBack || !p.Converting()
 	}
-	// What was written for GPUs without tensor-core formats serves AMD's as well.
+	// If ROCm takes the branch that compute capability 7.0 takes, it gets a fallback that works.
 	same, _ := analysis.CurrentCUDA(p.Rules()).With(analysis.ArchMacro, 700).Pick(p.Node.Summary, group, false)
 	return !p.Converting() && same == taken && (fallsBack || taken < 0 && p.isOnlyDirectives(guarded(wanted)))
 }

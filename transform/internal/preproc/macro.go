@@ -62,7 +62,7 @@ const maxDepth = 1000
 // unknownWord stands for a value that is not known. No real token spells it.
 const unknownWord = "<unknown>"
 
-// spentMark goes before a macro's name that was met in its own expansion, and so never expands again.
+// spentMark is put before a macro's name that turns up in its own expansion. As in C, that occurrence is never expanded.
 const spentMark = "<spent>"
 
 type expander struct {
