@@ -162,7 +162,7 @@ func expectFindings(t *testing.T, options transform.CheckOptions, want ...string
 	}
 	slices.Sort(got)
 	if slices.Sort(want); !slices.Equal(got, want) {
-		t.Errorf("findings:\n got %q\nwant %q", got, want)
+		t.Errorf("%s", diff.Diff("want", []byte(strings.Join(want, "\n")+"\n"), "got", []byte(strings.Join(got, "\n")+"\n")))
 	}
 	return result
 }

@@ -20,6 +20,9 @@ type Rule struct {
 	// Cue reports whether Check may find something in a file that has no CUDA or HIP in it or in what it includes.
 	// Most files of a project are such, and without a cue they are not read a second time.
 	Cue Cue
+	// Tracks has the names that the rule asks MeansToolkit, IsOwn or UnlessDeclared about, if HIP spells them as CUDA does.
+	// The project's declarations are looked for only of those, and of the names that conversion changes.
+	Tracks []string
 	// Check reports the candidates of one file, and exports its facts.
 	Check func(*Pass)
 	// Conclude is for a rule that needs the whole program. It runs once, after every unit is walked.
@@ -84,6 +87,14 @@ func Pages() (pages []*source.Rule) {
 		pages = append(pages, &rule.Page)
 	}
 	return pages
+}
+
+// TrackedNames returns those of all rules.
+func TrackedNames() (names []string) {
+	for _, rule := range registered {
+		names = append(names, rule.Tracks...)
+	}
+	return names
 }
 
 // NeedsWholeProgram reports whether a rule concludes from the facts of all files.

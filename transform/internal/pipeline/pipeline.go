@@ -105,7 +105,7 @@ func (r *run) loadTable() error {
 }
 
 func (r *run) loader() units.Loader {
-	loader := units.Loader{Workspace: r.Workspace, Resolver: r.resolver, Annotate: r.annotate}
+	loader := units.Loader{Workspace: r.Workspace, Resolver: r.resolver, Tracked: lint.TrackedNames(), Annotate: r.annotate}
 	if r.Earlier != nil {
 		loader.Reuse = r.Earlier.Graph
 	}

@@ -57,6 +57,8 @@ type Graph struct {
 type Loader struct {
 	*project.Workspace
 	Resolver *project.Resolver
+	// Tracked has the names whose declarations are wanted, besides the toolkit's.
+	Tracked []string
 	// Annotate adds what later stages need of a file to its summary, while its tokens are at hand.
 	Annotate func(*syntax.File, *Summary)
 	// Reuse has summaries that hold wherever Tree does not overlay a file. It may be nil.

@@ -95,12 +95,12 @@ func (l Loader) summarize(path string) *Summary {
 	s.Suppressions = source.ReadSuppressions(f.Source, f.Comments)
 	s.HasKernels, s.IsTwin = f.Has("__global__") || f.HasLaunch(), strings.HasPrefix(f.Source.Text, rules.TwinMarker)
 	for word := range f.Words() {
-		lanes := NamesLanes(word)
-		if !lanes && !LooksLikeHIP(word) && !set.Knows(word) {
+		lanes, tracked := NamesLanes(word), slices.Contains(l.Tracked, word)
+		if !lanes && !tracked && !LooksLikeHIP(word) && !set.Knows(word) {
 			continue
 		}
 		s.Notable = append(s.Notable, strings.Clone(word))
-		if toolkit := isToolkitName(set, word); toolkit || lanes {
+		if toolkit := tracked || isToolkitName(set, word); toolkit || lanes {
 			s.findDeclarations(f, set, s.Notable[len(s.Notable)-1], toolkit)
 		}
 	}
