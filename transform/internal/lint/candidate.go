@@ -23,8 +23,9 @@ type Candidate struct {
 	// Fact, if set, makes it no finding but a fact of this name; see [Pass.Export].
 	Fact string
 
-	file  *units.File
-	token int
+	file       *units.File
+	converting bool
+	token      int
 }
 
 // UnlessDeclared excuses c where the unit declares one of the names itself.
@@ -35,7 +36,12 @@ func (c *Candidate) UnlessDeclared(names ...string) *Candidate {
 	return c.OnlyIf(func(unit *units.Unit) matrix.Set {
 		in := unit.Model.Matrix.ROCm
 		for _, name := range names {
-			in = in.Minus(unit.Declares(name, c.file))
+			for _, binding := range unit.Bindings(name) {
+				// Analysis knows where the file's own members are visible and, if it converts the file, those of its headers.
+				if binding.MemberIn == nil || binding.MemberIn != c.file && !c.converting {
+					in = in.Minus(binding.Possible)
+				}
+			}
 		}
 		return in
 	})

@@ -42,7 +42,7 @@ func (p *Pass) Export(at token.Range, name string) *Candidate {
 
 // reportSpan is Report for a place that is no token, such as a comment.
 func (p *Pass) reportSpan(span source.Span, branch preproc.Branch, message, help string) *Candidate {
-	c := &Candidate{Finding: p.Source.Finding(&p.rule.Page, span, message, help), Branch: branch, Configs: p.Matrix().ROCm, file: p.Node, token: -1}
+	c := &Candidate{Finding: p.Source.Finding(&p.rule.Page, span, message, help), Branch: branch, Configs: p.Matrix().ROCm, file: p.Node, converting: p.Converting(), token: -1}
 	p.candidates = append(p.candidates, c)
 	return c
 }

@@ -35,7 +35,7 @@ type Applies uint8
 // The choices.
 const (
 	Everywhere Applies = iota
-	// WherePorted is code that hipshift converts. In code that an earlier run converted, only the rule's errors count.
+	// WherePorted is the files that hipshift converts. The rule's errors also count in .hip files that an earlier run made of such.
 	WherePorted
 	// OnlyInCheck leaves out the commands that convert.
 	OnlyInCheck

@@ -11,7 +11,8 @@ type Node struct {
 	Tokens token.Range
 }
 
-// Enclosing returns the nodes that hold token i, from its own outwards, up to the nearest braces.
+// Enclosing returns the nodes that hold token i, from its own outwards, up to the nearest braces,
+// which [File.Block] describes. For the g of `if (g(1)) {}` they are identifier, call_expression, condition_clause and if_statement.
 // It returns none where the parser is unsure. The last statement of a macro's body may be a fragment of a longer one.
 func (f *File) Enclosing(i int) (nodes []Node) {
 	t, n := f.nodeAt(i)

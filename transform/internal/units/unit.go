@@ -117,17 +117,6 @@ func appendBinding(bindings []Binding, b Binding) []Binding {
 	return append(bindings, b)
 }
 
-// Declares returns the configurations in which the unit may give a name, as a file uses it, a meaning of its own.
-// The members that this file declares do not count, since its own analysis knows where those are visible.
-func (u *Unit) Declares(name string, user *File) (in matrix.Set) {
-	for _, binding := range u.Bindings(name) {
-		if binding.MemberIn != user {
-			in = in.Or(binding.Possible)
-		}
-	}
-	return in
-}
-
 // Reads returns the configurations that read a branch of a file.
 func (u *Unit) Reads(file *File, branch preproc.Branch) (active matrix.Activity) {
 	for n := range u.Visits {
