@@ -60,6 +60,9 @@ type Directive struct {
 	Braces int32
 	group  int32 // of #if, #else and their kin: the index of the #if; otherwise -1
 	end    int32 // of an #if: the index of its #endif, or -1
+	next   int32 // of #if, #else and their kin: the index of the directive that ends its branch
+	last   int32 // of an #if: the index of the directive that opens its last branch
+	branch int32 // the index of the directive that opens the branch of the code after this one, or -1
 }
 
 // OpensGroup reports whether d is #if, #ifdef or #ifndef.

@@ -83,20 +83,26 @@ func (s *scanner) endLine() {
 
 func (s *scanner) endDirective() {
 	s.emit(DirectiveEnd, s.at)
-	directive := Directive{Name: s.Text(s.directive + 1), Range: Range{s.directive, len(s.tokens) - 1}, Braces: s.Braces, group: -1, end: -1}
+	directive := Directive{Name: s.Text(s.directive + 1), Range: Range{s.directive, len(s.tokens) - 1}, Braces: s.Braces, group: -1, end: -1, branch: -1}
 	s.directive, s.prose, s.nest = -1, false, s.outside
 
 	switch index, open := int32(len(s.Directives)), len(s.groups); {
 	case directive.OpensGroup():
-		directive.group = index
+		directive.group, directive.last = index, index
 		if s.groups = append(s.groups, openGroup{index, s.nest}); open == MaxNesting {
 			s.err = &NestingError{"#if directives", s.Span(directive.First).Start}
 		}
 	case open > 0 && directive.OpensAlternative():
 		directive.group, s.nest = s.groups[open-1].directive, s.groups[open-1].nest
+		opener := &s.Directives[directive.group]
+		s.Directives[opener.last].next, opener.last = index, index
 	case open > 0 && directive.Name == "endif":
 		directive.group, s.groups = s.groups[open-1].directive, s.groups[:open-1]
-		s.Directives[directive.group].end = index
+		opener := &s.Directives[directive.group]
+		s.Directives[opener.last].next, opener.end = index, index
 	}
 	s.Directives = append(s.Directives, directive)
+	if open := len(s.groups); open > 0 {
+		s.Directives[len(s.Directives)-1].branch = s.Directives[s.groups[open-1].directive].last
+	}
 }
