@@ -21,8 +21,11 @@ func (f *File) MeansCUB(i int) bool {
 	}
 	m := f.meanings["cub::"+name]
 	if m == nil {
-		m = &meanings{members: syntax.NewVisibility(name, []syntax.Member{{Scope: "cub"}, {Scope: "hipcub"}}, f.Imports())}
+		m = &meanings{lookup: f.sharedLookup("for CUB", func() []syntax.Import {
+			return append([]syntax.Import{syntax.GlobalNamespace("cub"), syntax.GlobalNamespace("hipcub")}, f.Imports()...)
+		})}
+		m.lookup.Declare(name, []syntax.Member{{Scope: "cub", At: -1}, {Scope: "hipcub", At: -1}})
 		f.meanings["cub::"+name] = m
 	}
-	return f.Sees(i, m.members)
+	return m.lookup.FindsMember(i)
 }

@@ -86,13 +86,18 @@ func (f *File) MeansToolkit(i int) bool {
 	if f.IsMember(i) || f.IsPasted(i) || !f.InCode(i) || f.IsLabel(i) {
 		return false
 	}
-	if qualifier := f.Qualifier(i); qualifier != "" && qualifier != "::" {
-		// An enumerator may be qualified by its type.
-		if owner, ok := f.Rules().Name(qualifier); !ok || owner.Kind != rules.Type {
-			return false
-		}
+	switch qualifier := f.Qualifier(i); {
+	case qualifier == "" || qualifier == "::" && !f.IsQualifiedByTemplate(i):
+		return !f.IsOwn(i)
+	case f.namesToolkitType(i - 2): // an enumerator may be qualified by its type
+		return !f.IsOwn(i)
 	}
-	return !f.IsOwn(i) && !f.IsQualifiedByTemplate(i)
+	return f.isImportedFromToolkit(i)
+}
+
+func (f *File) namesToolkitType(i int) bool {
+	name, ok := f.Rules().Name(f.Text(i))
+	return ok && name.Kind == rules.Type && !f.IsOwn(i) && (f.Qualifier(i) == "" || f.Qualifier(i) == "::" || f.isImportedFromToolkit(i))
 }
 
 // IsEverydayName reports whether a device function has a name that others use too, as umin and glibc's __isnanl do.

@@ -13,11 +13,14 @@ import (
 // Where hipshift does not convert, a global may be declared for one platform only. It is then
 // left out here, and the translation unit decides: see UnlessDeclared in package lint.
 type meanings struct {
-	tokens  token.Ranges // that declare it, or see a local of that name
-	globals []*units.Declared
-	macro   *units.Declared // if this file's first declaration is a #define
-	members syntax.Visibility
-	classes []string // that have a member of that name
+	declaring token.Ranges // the names in this file's declarations
+	locals    token.Ranges // the tokens that see a local of that name
+	globals   []*units.Declared
+	macro     *units.Declared // if this file's first declaration is a #define
+	members   []syntax.Member // of classes and namespaces
+	inClass   bool            // some of them are a class's
+	imported  bool            // a using-declaration has the name
+	lookup    *syntax.Lookup  // see lookupOf
 }
 
 // IsOwn reports whether the identifier at i means a declaration of the project's.
@@ -30,12 +33,51 @@ func (f *File) declaredAt(i int, name string) bool {
 		// A macro does not apply to the code before it, nor in its own body.
 		return len(m.globals) > 1
 	}
-	return len(m.globals) > 0 || f.Qualifier(i) == "" && (m.tokens.Contains(i) || f.Sees(i, m.members))
+	switch isLocal := m.locals.Contains(i); {
+	case len(m.globals) > 0:
+		return true
+	case f.Qualifier(i) != "":
+		return false
+	case m.declaring.Contains(i):
+		return true
+	case isLocal && m.imported:
+		local, found := f.DeclarationOf(i)
+		return !found || name != f.Text(i) || f.lookupOf(name).Hides(i, name, local.At)
+	case isLocal:
+		return true
+	}
+	return (len(m.members) > 0 || m.imported) && f.lookupOf(name).Hides(i, name, -1)
+}
+
+// isImportedFromToolkit reports whether the qualified name at i is the toolkit's, as n::cudaFree is after `namespace n { using ::cudaFree; }`.
+func (f *File) isImportedFromToolkit(i int) bool {
+	m := f.meaningsOf(f.Text(i))
+	return m.imported && len(m.globals) == 0 && f.lookupOf(f.Text(i)).FindsToolkit(i)
+}
+
+// lookupOf returns the file's scopes, with the members of a name in them. Building those reads each of its headers again.
+func (f *File) lookupOf(name string) *syntax.Lookup {
+	m := f.meaningsOf(name)
+	if m.lookup == nil {
+		m.lookup = f.sharedLookup("for all names", f.importsInOrder)
+		m.lookup.Declare(name, m.members)
+	}
+	return m.lookup
+}
+
+// sharedLookup builds a lookup once for a purpose, which must be no identifier.
+func (f *File) sharedLookup(purpose string, imports func() []syntax.Import) *syntax.Lookup {
+	if f.meanings[purpose] == nil {
+		f.meanings[purpose] = &meanings{lookup: f.NewLookup(imports())}
+	}
+	return f.meanings[purpose].lookup
 }
 
 // HasOverload reports whether the project declares a global of a name, other than as a macro.
 func (f *File) HasOverload(name string) bool {
-	return slices.ContainsFunc(f.meaningsOf(name).globals, func(d *units.Declared) bool { return !d.IsMacro() })
+	m := f.meaningsOf(name)
+	return slices.ContainsFunc(m.globals, func(d *units.Declared) bool { return !d.IsMacro() }) ||
+		slices.ContainsFunc(m.members, func(member syntax.Member) bool { return member.Scope == syntax.AnonymousNamespace })
 }
 
 // Collides reports whether the HIP name of a mention would mean something of the project's own there.
@@ -47,77 +89,79 @@ var noMeanings = &meanings{}
 
 func (f *File) meaningsOf(name string) *meanings {
 	m := f.meanings[name]
-	if m != nil {
-		return m
+	if m == nil {
+		m = f.readMeanings(name)
+		f.meanings[name] = m
 	}
-	here, inherited := f.declarationsOf(name), f.inherited(name)
-	if len(here)+len(inherited) == 0 {
-		f.meanings[name] = noMeanings
+	return m
+}
+
+func (f *File) readMeanings(name string) *meanings {
+	here, inherited, members := f.declarationsOf(name), f.inherited(name), f.inheritedMembers(name)
+	imported := len(f.declarationsOf(units.Imported(name))) > 0 || len(f.inheritedMembers(units.Imported(name))) > 0
+	around := f.program.exports.around[inclusion{f.Node, name}]
+	if len(here)+len(inherited)+len(members) == 0 && !imported && !around {
 		return noMeanings
 	}
-	m = &meanings{}
-	var ranges []token.Range
-	var members []syntax.Member
-	macros := map[string]bool{}
-	for n, d := range slices.Concat(here, inherited) {
-		member := syntax.Member{Scope: d.Scope}
-		if n < len(here) {
-			if ranges = append(ranges, token.At(d.At), d.Local); !d.InClass {
-				member.At = d.At
-			}
+	m := &meanings{imported: imported}
+	var declaring, locals []token.Range
+	if around {
+		locals = append(locals, token.Range{First: 0, Last: f.Len() - 1})
+	}
+	for _, d := range here {
+		if declaring = append(declaring, token.At(d.At)); d.IsLocal() {
+			locals = append(locals, f.ReadWith(d.At, d.Local)...)
+		} else if d.Scope != "" {
+			members = append(members, member{d, d.KnownAfter})
 		}
-		switch {
-		case d.ByMacro != "":
+	}
+	for _, d := range members {
+		if d.IsGlobal() && isAlias(d.Declared) { // it stands in for the toolkit's, so macros and `::name` find it too
+			m.globals = append(m.globals, d.Declared)
+		}
+		m.members, m.inClass = append(m.members, syntax.Member{Scope: d.Scope, At: d.at}), m.inClass || d.InClass
+	}
+	slices.SortStableFunc(m.members, func(a, b syntax.Member) int { return a.At - b.At })
+	macros := map[string]bool{}
+	for _, d := range slices.Concat(here, inherited) {
+		if d.ByMacro != "" {
 			macros[d.ByMacro] = true
-		case d.InClass:
-			members, m.classes = append(members, member), append(m.classes, d.Scope)
-		case d.Scope != "":
-			members = append(members, member)
-		case !d.IsLocal():
+		} else if !d.IsLocal() && d.Scope == "" {
 			m.globals = append(m.globals, d)
 		}
 	}
 	for macro := range macros {
 		for use := range f.Uses(macro) {
 			if !f.InDirective(use) {
-				ranges = append(ranges, f.ReachOfMacro(use))
+				locals = append(locals, f.ReachOfMacro(use))
 			}
 		}
 	}
-	if m.tokens = token.Union(ranges); len(here) > 0 && here[0].IsMacro() {
+	if m.declaring, m.locals = token.Union(declaring), token.Union(locals); len(here) > 0 && here[0].IsMacro() {
 		m.macro = here[0]
 	}
-	if len(members) > 0 {
-		m.members = syntax.NewVisibility(name, members, f.visibleImports(name, len(inherited) > 0))
-	}
-	f.meanings[name] = m
 	return m
-}
-
-// visibleImports returns the bases, usings and aliases that may bring a member of a name into scope.
-func (f *File) visibleImports(name string, inherited bool) []syntax.Import {
-	imports := slices.Clone(f.Imports())
-	if !inherited {
-		return imports
-	}
-	// Only a file that sees such a member can pass it on.
-	seeing := f.program.seeing(name)
-	for _, file := range f.includedFiles(possibly) {
-		if seeing[file.ID] {
-			imports = append(imports, file.Imports()...)
-		}
-	}
-	return imports
 }
 
 func (f *File) declarationsOf(name string) []*units.Declared {
 	if f.declared == nil {
 		f.declared = map[string][]*units.Declared{}
 		for n := range f.Node.Declared {
-			if d := &f.Node.Declared[n]; d.IsLocal() || d.Scope != "" && !d.Redeclares || f.Converting() && f.program.hidesToolkit(f.Node, f.branches, d) {
+			if d := &f.Node.Declared[n]; f.counts(d) {
 				f.declared[d.Name] = append(f.declared[d.Name], d)
 			}
 		}
 	}
 	return f.declared[name]
+}
+
+// counts reports whether a declaration of this file's gives its name a meaning of the project's.
+func (f *File) counts(d *units.Declared) bool {
+	switch {
+	case d.IsLocal() || d.IsImported():
+		return true
+	case d.IsGlobal() && f.Converting():
+		return f.program.hidesToolkit(f.Node, f.branches, d)
+	}
+	return d.Scope != "" && !d.Redeclares
 }

@@ -42,8 +42,7 @@ func (f *File) WarpSizeAt(i int) WarpSizeUse {
 	case !f.IsMember(i) || f.Is(i+1, "=", "(", "{", "+=", "-=", "*=", "/=", "++", "--") || !f.UsesGPU() || f.Is(f.Outer(i)-1, LogicalWarpSize):
 		return NoWarpSize
 	}
-	classes := f.meaningsOf("warpSize").classes
-	if len(classes) == 0 {
+	if !f.meaningsOf("warpSize").inClass {
 		return DeviceProperty
 	}
 	object := i - 2
@@ -57,7 +56,7 @@ func (f *File) WarpSizeAt(i int) WarpSizeUse {
 	case !declared || f.IsMember(object):
 	case slices.ContainsFunc(words, isDeviceProperties):
 		return DeviceProperty
-	case slices.ContainsFunc(words, f.meaningsOf("warpSize").members.HasScope):
+	case f.lookupOf("warpSize").NamesClassWith(d.Type, "warpSize"):
 		return NoWarpSize
 	}
 	return MaybeProperty

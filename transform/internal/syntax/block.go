@@ -20,6 +20,9 @@ const (
 	Function // the body of one, or of a lambda
 )
 
+// AnonymousNamespace is the part of a scope's name that stands for `namespace {`.
+const AnonymousNamespace = "(anonymous)"
+
 // Block is a pair of braces, as the tree of the declaration or statement that has them shows it.
 type Block struct {
 	Kind BlockKind
@@ -33,7 +36,9 @@ type Block struct {
 
 	// transparent is set if what it declares belongs to the block around it, as an unscoped enum's enumerators do.
 	transparent bool
-	bases       []token.Range // of a class
+	name        Path // of a namespace, a class or a scoped enum
+	inline      bool // the namespace around this one sees its members
+	template    bool // it is a template's own class or function
 }
 
 var wholeFile = &Block{Kind: Namespace, Head: token.Nowhere, Result: token.Nowhere}
@@ -59,17 +64,15 @@ func (f *File) readBlock(open int) *Block {
 	}
 	switch {
 	case n.is("declaration_list"):
-		b.Kind = Namespace
-		if name := t.tokensOf(n.parent.child("name")); name.Len() > 0 && !f.Is(name.First-2, "inline") {
-			b.Scope = within(b.Scope, f.path(name))
+		if b.Kind = Namespace; n.parent.is("namespace_definition") {
+			f.readNamespace(b, t, n.parent)
 		}
 	case n.is("field_declaration_list"):
 		f.readClass(b, t, n.parent, open)
 	case n.is("enumerator_list"):
-		name := t.tokensOf(n.parent.child("name"))
 		b.Kind, b.transparent = Enum, !f.Is(t.tokensOf(n.parent).First+1, "class", "struct")
 		if !b.transparent {
-			b.Scope = within(b.Scope, f.path(name))
+			b.setName(f.pathOf(t, n.parent.child("name")))
 		}
 	case n.is("initializer_list") && !isFunctionHead(n.parent.child("declarator")) && !f.holdsStatements(open):
 		b.Kind = Initializer
@@ -81,25 +84,33 @@ func (f *File) readBlock(open int) *Block {
 	return b
 }
 
+func (b *Block) setName(name Path) { b.name, b.Scope = name, within(b.Scope, name.scopeName()) }
+
+func (f *File) readNamespace(b *Block, t *tree, namespace *node) {
+	name := f.pathOf(t, namespace.child("name"))
+	if b.inline = f.Is(t.tokensOf(namespace).First, "inline"); len(name.Parts) == 0 {
+		name, b.inline = plainPath(AnonymousNamespace), true
+	}
+	b.setName(name)
+}
+
 func (f *File) readClass(b *Block, t *tree, class *node, open int) {
-	b.Kind = Class
-	switch name := t.tokensOf(class.child("name")); {
-	case name.Len() > 0:
-		b.Scope = within(b.Scope, f.path(name))
-	case f.Is(f.Partner(open)+1, ";"): // an anonymous union
+	b.Kind, b.template = Class, isTemplate(class)
+	switch name, after := f.pathOf(t, class.child("name")), f.closer(open)+1; {
+	case len(name.Parts) > 0:
+		b.setName(name)
+	case f.Is(after, ";"): // an anonymous union
 		b.transparent = true
-	case f.Is(t.First, "typedef") && f.Is(f.Partner(open)+2, ";"):
-		b.Scope = within(b.Scope, f.path(token.At(f.Partner(open)+1)))
+	case class.parent.is("type_definition") && f.Is(after+1, ";", ","):
+		b.setName(plainPath(f.Text(after)))
 	default:
 		b.Scope = within(b.Scope, unnamed(open))
 	}
-	for _, clause := range class.children {
-		for _, base := range clause.children {
-			if clause.is("base_class_clause") && base.is("type_identifier", "qualified_identifier", "template_type") {
-				b.bases = append(b.bases, t.tokensOf(base))
-			}
-		}
-	}
+}
+
+// isTemplate reports whether a class or function has template parameters of its own.
+func isTemplate(definition *node) bool {
+	return definition.parent.is("template_declaration") && len(definition.parent.child("parameters").all()) > 0
 }
 
 // readCode tells the body of a function from a block inside one.
@@ -116,42 +127,26 @@ func (f *File) readCode(b *Block, t *tree, body *node, open int) {
 	switch inCode := f.Block(t.brace).Kind >= Statements; {
 	case holder.is("lambda_expression"):
 		b.Kind, b.Head.First = Function, t.tokensOf(holder).First
-		b.Space = f.spaceIn(t, b.Head, holder)
+		b.Space, b.template = f.spaceIn(t, b.Head, holder), f.Find(t.tokensOf(holder.child("declarator").child("parameters")), "auto") >= 0
+	case (holder == nil || t.root.faulty) && f.guessLambda(open) >= 0:
+		b.Kind, b.Head.First = Function, f.guessLambda(open)
+		b.Space = f.writtenSpace(b.Head)
 	case inCode: // LOOP(i, n) {...} parses as a function too
 	case defines:
 		b.Kind, b.Head.First, b.Result = Function, t.writtenOut(holder).First, t.tokensOf(holder.child("type"))
-		b.Space = f.spaceIn(t, b.Head, holder)
+		if holder.parent.is("friend_declaration") {
+			b.Head.First = t.writtenOut(holder.parent).First
+		}
+		b.Space, b.template = f.spaceIn(t, b.Head, holder), isTemplate(holder)
 	case !f.InDirective(open) || t.brace >= 0: // a macro stands for its head
 		b.Kind, b.Space = Function, f.writtenSpace(b.Head)
 	}
 }
 
-// guessBlock goes by the nearest keyword, for a head that the parser could not read.
-func (f *File) guessBlock(b *Block, t *tree, open int) {
-	for i := open - 1; i >= t.First && !f.Is(i, ")", "=", "}"); i-- {
-		switch {
-		case f.Is(i, "namespace", "extern"):
-			b.Kind = Namespace
-			return
-		case f.Is(i, "enum") || f.Is(i-1, "enum"):
-			b.Kind, b.transparent = Enum, true
-			return
-		case f.Is(i, "struct", "class", "union"):
-			b.Kind, b.Scope = Class, within(b.Scope, f.path(token.At(i+1)))
-			return
-		}
-	}
-	if !f.holdsStatements(open) && !f.Is(open-1, ")") {
-		b.Kind = Initializer
-		return
-	}
-	f.readCode(b, t, &node{}, open)
-}
-
 // isFunctionHead reports whether a declarator declares a function, and not a pointer to one.
 func isFunctionHead(declarator *node) bool {
-	for declarator.is("pointer_declarator", "reference_declarator") && len(declarator.children) > 0 {
-		declarator = declarator.children[len(declarator.children)-1]
+	for declarator.is("pointer_declarator", "reference_declarator") {
+		declarator = declarator.innerDeclarator()
 	}
 	return declarator.is("function_declarator") && !declarator.child("declarator").is("parenthesized_declarator")
 }
@@ -159,25 +154,12 @@ func isFunctionHead(declarator *node) bool {
 // unnamed is the part of a scope's name that stands for a block without one.
 func unnamed(open int) string { return "{" + strconv.Itoa(open) + "}" }
 
+// IsUnnamed reports whether a scope is, or lies in, a block without a name.
+func IsUnnamed(scope string) bool { return strings.Contains(scope, "{") }
+
 func within(scope, name string) string {
 	if scope == "" {
 		return name
 	}
 	return scope + "::" + name
-}
-
-// path spells a qualified name without its template arguments and a leading "::".
-func (f *File) path(name token.Range) (path string) {
-	depth := 0
-	for i := name.First; i <= name.Last; i = max(i, f.Partner(i)) + 1 {
-		switch text := f.Text(i); {
-		case text == "<":
-			depth++
-		case f.Is(i, ">", ">>", ">>>"):
-			depth -= len(text)
-		case depth == 0 && f.Kind(i) == token.Identifier && !isKeyword(text):
-			path = within(path, text)
-		}
-	}
-	return strings.Clone(path) // scopes outlive the file's text
 }

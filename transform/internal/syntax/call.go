@@ -40,7 +40,7 @@ func (f *File) Split(list token.Range) []token.Range {
 		}
 	}
 	if ambiguous {
-		words, ok := f.plainWords(excerpt{Range: list})
+		words, ok := f.plainWords(excerpt{Range: list, branch: -1})
 		if root := parse("int x=x(", words, ");"); ok && !root.faulty {
 			t := &tree{words: words, root: root}
 			commas = slices.DeleteFunc(commas, func(comma int) bool { return t.nodeAt(comma).is("template_argument_list") })

@@ -50,7 +50,7 @@ func TestDeclarations(t *testing.T) {
 		"#define F int @x = 1;\n":                                       {local: true, typ: "int", value: "1"},
 		"enum { a, @x = 2 };":                                           {},
 		"enum class E : int { @x };":                                    {owner: "E"},
-		"namespace a { namespace { int @x; } }":                         {owner: "a", typ: "int"},
+		"namespace a { namespace { int @x; } }":                         {owner: "a::(anonymous)", typ: "int"},
 		"struct __align__(8) S final : B { public: int @x = 3; };":      {owner: "S", typ: "int", value: "3"},
 		"void f() { k<<<1, 2>>>(); auto @x = g(); }":                    {local: true, typ: "auto", value: "g ( )"},
 		"void f() { for (int @x = 0;;) {} }":                            {local: true, typ: "int", value: "0"},
@@ -89,20 +89,6 @@ func TestNearestDeclaration(t *testing.T) {
 		f, i := marked(t, code)
 		if d, ok := f.NearestDeclaration(i); ok != (value != "") || ok && spell(f, d.Value) != value {
 			t.Errorf("%.80s: got %q (%t), want %q", code, spell(f, d.Value), ok, value)
-		}
-	}
-}
-
-func TestSees(t *testing.T) {
-	for code, want := range map[string]bool{
-		"namespace N { int a = @x; }": true, "struct D : N { int a = @x; };": true, "void N::f() { @x; }": true,
-		"N::N() : a(@x) {}": true, "using namespace a::N; int a = @x;": true, "using N::x; int a = @x;": true,
-		"template <class T> N::R N<T>::I::f() { @x; }": true, "N::~N() { @x; }": true, "bool N::operator<(N b) { @x; }": true, "int N::a[] = {@x};": true,
-		"N::Status f() { @x; }": false, "V<N::T> *f(N::T a, int b = @x) {}": false, "N::T a = @x;": false,
-		"void f(N n) { @x; }": false, "using N::y; int a = @x;": false, "int a = @x; using namespace N;": false,
-	} {
-		if f, i := marked(t, code); f.Sees(i, syntax.NewVisibility("x", []syntax.Member{{Scope: "N"}, {Scope: "a::N"}}, f.Imports())) != want {
-			t.Errorf("%s: want %t", code, want)
 		}
 	}
 }

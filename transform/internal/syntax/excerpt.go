@@ -1,10 +1,6 @@
 package syntax
 
-import (
-	"slices"
-
-	"github.com/hipshift/hipshift/transform/internal/token"
-)
+import "github.com/hipshift/hipshift/transform/internal/token"
 
 // This file picks the tokens to parse for a question. It cuts only where no statement can go on,
 // so an excerpt may hold several statements; the parser tells them apart.
@@ -12,15 +8,14 @@ import (
 const (
 	// longestExcerpt bounds the tokens that one question looks at, which keeps a file linear.
 	longestExcerpt = 1500
-	// mostDirectivesInARow is as many as are taken to lie within one statement.
-	mostDirectivesInARow = 32
 )
 
 // excerpt is a run of tokens at one level of braces.
 type excerpt struct {
 	token.Range
-	// skipped is the other branches of each #if that holds the token in question.
-	skipped []token.Range
+	// branch is the first token of the innermost branch of an #if that holds the token in question, or -1.
+	// Of a group that does not hold that token, only the last branch is read, which is the one that brackets pair with.
+	branch int
 	// truncated is set if it goes on for longer than longestExcerpt.
 	truncated bool
 }
@@ -33,6 +28,11 @@ type cuts struct {
 
 // excerptAround returns the excerpt that holds token i.
 func (f *File) excerptAround(i int, c cuts) excerpt {
+	e := excerpt{branch: -1}
+	for branch := range f.Branches(i) {
+		e.branch = branch.Opener.Last + 1
+		break
+	}
 	for open := f.Outer(i); open >= 0 && !f.Is(open, "{"); open = f.Outer(open) {
 		if f.Partner(open) > i {
 			i = open
@@ -41,31 +41,21 @@ func (f *File) excerptAround(i int, c cuts) excerpt {
 	if open := f.Partner(i); open >= 0 && open < i {
 		i = open
 	}
-	e := excerpt{Range: token.Range{First: i, Last: max(i, f.Partner(i))}}
+	e.Range = token.Range{First: i, Last: max(i, f.Partner(i))}
 	back, forth := f.extendBack(&e, c), f.extendForth(&e, c)
-	slices.SortFunc(e.skipped, func(a, b token.Range) int { return a.First - b.First })
 	e.truncated = !back || !forth
 	return e
 }
 
 func (f *File) extendBack(e *excerpt, c cuts) bool {
 	limit, inMacro := f.bounds(e.First).First, f.InDirective(e.First)
-	entered, inARow := 0, 0 // groups entered through their #endif; directives since the last code
+	inARow := 0 // directives since the last code
 	for at, steps := e.First-1, 0; steps < longestExcerpt; steps++ {
 		if at < limit || inARow > mostDirectivesInARow {
 			return true
 		}
 		if directive, inside := f.DirectiveOf(at); inside && !inMacro {
-			at, inARow = directive.First-1, inARow+1
-			switch group, ok := f.Group(directive); {
-			case !ok:
-			case directive.Name == "endif":
-				entered++
-			case directive.OpensGroup():
-				entered = max(0, entered-1)
-			case entered == 0:
-				e.skipped, at = append(e.skipped, token.Range{First: group.First, Last: directive.Last}), group.First-1
-			}
+			at, inARow = f.before(directive), inARow+1
 			continue
 		}
 		open := f.Partner(at)
@@ -82,22 +72,13 @@ func (f *File) extendBack(e *excerpt, c cuts) bool {
 
 func (f *File) extendForth(e *excerpt, c cuts) bool {
 	limit, inMacro := f.bounds(e.Last).Last, f.InDirective(e.Last)
-	entered, inARow := 0, 0
+	inARow := 0
 	for at, steps := e.Last+1, 0; steps < longestExcerpt; steps++ {
 		if at > limit || inARow > mostDirectivesInARow || f.Is(e.Last, "{") {
 			return true
 		}
 		if directive, inside := f.DirectiveOf(at); inside && !inMacro {
-			at, inARow = directive.Last+1, inARow+1
-			switch group, ok := f.Group(directive); {
-			case !ok:
-			case directive.OpensGroup():
-				entered++
-			case directive.Name == "endif":
-				entered = max(0, entered-1)
-			case entered == 0:
-				e.skipped, at = append(e.skipped, token.Range{First: directive.First, Last: group.Last}), group.Last+1
-			}
+			at, inARow = f.after(directive, e.branch), inARow+1
 			continue
 		}
 		if f.Is(at, "}") || f.endsExcerpt(e.Last, at, c) {
@@ -109,16 +90,24 @@ func (f *File) extendForth(e *excerpt, c cuts) bool {
 	return false
 }
 
+// endOfExcerpt returns its last token or, if that is a brace which another branch of an #if closes, the closing one.
+func (f *File) endOfExcerpt(e excerpt) int {
+	if f.Is(e.Last, "{") {
+		return f.closer(e.Last)
+	}
+	return e.Last
+}
+
 // endsExcerpt reports whether nothing that ends with the token last can go on with the token next.
 func (f *File) endsExcerpt(last, next int, c cuts) bool {
 	switch f.Text(last) {
 	case ",":
 		return c.atCommas
 	case ";":
-		return c.atElse || !f.Is(next, "else")
+		return f.Is(next, "else") && c.atElse || !f.Is(next, "else") && !f.mayEndDo(next)
 	case "}":
-	default:
-		return false
+	default: // only a macro that needs no semicolon can end so before one of these
+		return f.Is(next, "namespace", "template", "using") && (f.Is(last, ")") || f.Kind(last) == token.Identifier && !isKeyword(f.Text(last)))
 	}
 	switch word := f.Text(next); {
 	case f.Kind(next) != token.Identifier, word == "catch", word == "__attribute__":
@@ -126,11 +115,14 @@ func (f *File) endsExcerpt(last, next int, c cuts) bool {
 	case word == "else":
 		return c.atElse
 	case word == "while":
-		return !f.Is(f.Partner(last)-1, "do")
+		return !f.mayEndDo(next) && !f.Is(f.Partner(last)-1, "do")
 	default: // it may be the x of `struct {...} x;`
 		return isKeyword(word) || !f.Is(next+1, ";", ",", "[", "=")
 	}
 }
+
+// mayEndDo reports whether token i starts a `while (...);`.
+func (f *File) mayEndDo(i int) bool { return f.Is(i, "while") && f.Is(f.Partner(i+1)+1, ";") }
 
 // holdsStatements reports whether a brace has a semicolon of its own, which no initializer has.
 func (f *File) holdsStatements(open int) bool {

@@ -119,6 +119,14 @@ func (f *File) IsLabel(i int) bool {
 	return n.is("statement_identifier")
 }
 
+// Qualifier returns the name before "::" before token i; for a global name it is "::", as in `__device__ ::T f()`.
+func (f *File) Qualifier(i int) string {
+	if f.Is(i-1, "::") && (isKeyword(f.Text(i-2)) || f.isQualifier(i-2)) {
+		return "::"
+	}
+	return f.File.Qualifier(i)
+}
+
 // IsQualifiedByTemplate tells the x of `A<int>::x` and `decltype(a)::x` from that of `a > ::x`, which is global.
 func (f *File) IsQualifiedByTemplate(i int) bool {
 	if !f.Is(i-1, "::") || !f.Is(i-2, ">", ">>", ">>>", ")") {

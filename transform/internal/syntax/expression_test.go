@@ -42,8 +42,16 @@ func TestSpaceOf(t *testing.T) {
 		"void f() { if (a) { @x; } }": syntax.Host, "struct S { __device__ S() { @x; } };": syntax.Device,
 		"void f() { g([] __device__ () { @x; }); }": syntax.Device, "__host__ __device__ void f() { @x; }": syntax.HostAndDevice,
 		"MY_INLINE void f() { @x; }": syntax.Unknown, "__device__ void f(); int a = @x;": syntax.Unknown,
+		"struct S { int operator()(int) { @x; } };": syntax.Host, "template <class T> S<T>::S() { @x; }": syntax.Host, "S::operator int() { @x; }": syntax.Host,
+		"void f(T a = {}) { g(typename A::B{}); @x; };": syntax.Host, "struct S { API __device__ friend int f(S) { @x; } };": syntax.Device,
+		"__device__ S::S() : a(@x) {}": syntax.Device, "struct S { __device__ S() try : a{g([] { @x; })} {} catch (...) {} };": syntax.Device,
+		"__global__ void k() { struct S { __host__ S() { @x; } }; }": syntax.Host, "__global__ void k() { struct S { MY_INLINE int f() { @x; } }; }": syntax.Unknown,
+		"__global__ void k() { struct S { __host__ S() : a{g([] { @x; })} {} }; }": syntax.Host,
+		"void f() { SWITCH(a, CASE(b, [] __device__ (int c) { @x; }) CASE(d)); }":  syntax.Device, "void f() { for (; auto a = g(g([] __device__ () { @x; }, b) + 1, c & d); e) ; }": syntax.Device,
+		"#if A\n__device__\n#else\ninline\n#endif\nvoid f() { @x; }":                           syntax.Device,
+		"template <class T>\n#if A\n__device__ void f() {}\n#else\nvoid f() { @x; }\n#endif\n": syntax.Host,
 	} {
-		if f, i := marked(t, code); f.SpaceOf(i) != want {
+		if f, i := marked(t, code); f.SpaceOf(i) != want || f.RunsOnlyOnDevice(i) != (want == syntax.Device) {
 			t.Errorf("%s: got %d, want %d", code, f.SpaceOf(i), want)
 		}
 	}

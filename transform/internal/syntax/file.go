@@ -5,6 +5,9 @@
 // a declaration is parsed with its braces emptied, which shows what each of them holds, and a
 // statement inside one is parsed in that context. A macro that confuses the parser thus spoils
 // only its own statement.
+//
+// An excerpt is cut from the tokens, made plain, and parsed into a tree. A [Block] and a [Declaration] are read
+// from such trees, and a [Lookup] joins the classes and namespaces of several files to tell what a name means.
 package syntax
 
 import "github.com/hipshift/hipshift/transform/internal/token"
@@ -13,7 +16,7 @@ import "github.com/hipshift/hipshift/transform/internal/token"
 type File struct {
 	*token.File
 
-	trees        map[excerptKey]*tree
+	trees        map[excerpt]*tree
 	parsedWords  int   // in trees
 	recent       *tree // neighbouring questions are often about one statement
 	overlong     overlong
@@ -30,7 +33,7 @@ type File struct {
 // New wraps a tokenized file; nothing is parsed yet.
 func New(tokens *token.File) *File {
 	return &File{
-		File: tokens, trees: map[excerptKey]*tree{}, overlong: overlong{Range: token.Nowhere},
+		File: tokens, trees: map[excerpt]*tree{}, overlong: overlong{Range: token.Nowhere},
 		blocks: map[int]*Block{}, functions: map[int]int{}, qualified: map[int]bool{},
 		declarations: map[int]*Declaration{}, globals: map[string][]Declaration{},
 		places: map[string][]int{}, answers: map[question]bool{},
@@ -73,24 +76,12 @@ func (f *File) closer(open int) int {
 	}
 	if n := f.DirectivesBefore(open); !f.InDirective(open) && n < len(f.Directives) && f.Directives[n].OpensAlternative() {
 		if group, ok := f.Group(f.Directives[n]); ok {
-			if twin := f.Outer(f.pastDirectives(group.Last + 1)); twin > open && f.Partner(twin) > twin {
+			if twin := f.Outer(f.next(group.Last)); twin > open && f.Partner(twin) > twin {
 				return f.Partner(twin)
 			}
 		}
 	}
 	return f.bounds(open).Last + 1
-}
-
-// pastDirectives returns the first token from i on that is in no directive, looking past a few at most.
-func (f *File) pastDirectives(i int) int {
-	for range mostDirectivesInARow {
-		directive, inside := f.DirectiveOf(i)
-		if !inside {
-			break
-		}
-		i = directive.Last + 1
-	}
-	return i
 }
 
 // brace returns the innermost brace that is open around token i, or -1.

@@ -12,14 +12,15 @@ type macroFilter struct {
 	words   []word
 	kept    []word
 	dropped []int // the tokens that name the macros
+	inCode  bool
 	// initializers is where the member initializers of a constructor start, or -1.
 	initializers int
 }
 
 func (f *File) withoutMacros(words []word, context BlockKind) (kept []word, dropped []int) {
-	m := &macroFilter{File: f, words: words, kept: make([]word, 0, len(words)), initializers: -1}
+	m := &macroFilter{File: f, words: words, kept: make([]word, 0, len(words)), inCode: context == Statements, initializers: -1}
 	for n := 1; n < len(words) && m.initializers < 0 && context <= Class && !m.is(n, "?", "="); n = m.pastGroup(n) {
-		if m.is(n, ":") && m.is(n-1, ")", "noexcept") {
+		if m.is(n, ":") && m.is(n-1, ")", "noexcept", "try") {
 			m.initializers = n
 		}
 	}
@@ -39,6 +40,10 @@ func (m *macroFilter) take(n int) (next int) {
 	switch {
 	case m.followsParameters():
 		if m.is(next, "(") && !m.keptIs(0, "]") {
+			next = m.pastGroup(next)
+		}
+	case m.opensLoop(n):
+		if m.is(next, "(") {
 			next = m.pastGroup(next)
 		}
 	case m.is(next, "(") && m.isInvocation(n):
@@ -71,12 +76,27 @@ func (m *macroFilter) followsParameters() bool {
 	return m.Partner(closer) >= 0 && (m.plainText(before) == anyName || m.Is(before, "]"))
 }
 
+// opensLoop reports whether the name n is a macro before a block, as in `else FOREVER {` and `if (a) EACH(b) {`.
+// One with arguments that starts the excerpt is kept: it parses as a function, whose parameters are what it declares.
+func (m *macroFilter) opensLoop(n int) bool {
+	switch {
+	case !m.inCode:
+		return false
+	case m.is(n+1, "("):
+		after := m.pastGroup(n + 1)
+		return m.keptIs(0, ")", "else", "do") && (m.is(after, "{") || m.is(after, anyName) && m.is(after+1, "(", "{"))
+	}
+	return m.is(n+1, "{") && (len(m.kept) == 0 || m.keptIs(0, ")", "else", "do")) && m.holdsStatements(m.words[n+1].token)
+}
+
 // isInvocation reports whether word n and the parentheses after it are a macro, since a declaration or statement follows them.
 func (m *macroFilter) isInvocation(n int) bool {
 	after := m.pastGroup(n + 1)
 	switch class := keywords[m.text(after)]; {
 	case class == typeKeyword || class == leadKeyword:
 		return true
+	case m.is(after, "::"):
+		return len(m.kept) == 0 && !m.inCode && m.isMacroCase(n)
 	case !m.is(after, anyName, "const") || m.is(after, "const") && !m.is(after+1, anyName) && keywords[m.text(after+1)] != typeKeyword:
 		return false
 	case m.keptIs(0, "struct", "class", "union"):
@@ -98,23 +118,35 @@ func (m *macroFilter) isExtra(n, next int) bool {
 		return false
 	case m.keptIs(0, anyName) && (m.keptIs(1, anyName, "*", "&", "namespace") || len(m.kept) > 1 && keywords[m.kept[len(m.kept)-2].text] == typeKeyword):
 		return true // int a UNUSED
-	case class == typeKeyword || class == leadKeyword, m.is(next, "~") && len(m.kept) == 0:
+	case class == typeKeyword || class == leadKeyword, m.is(next, "~") && len(m.kept) == 0, m.is(next, "::") && next > n+1 && m.is(next-1, ")"):
 		return true
 	case m.is(next, "operator"):
-		return afterType || m.is(next+1, anyName) || keywords[m.text(next+1)] == typeKeyword
+		return afterType || m.startsType(next+1)
 	case !m.is(next, anyName):
 		return false
+	case m.is(next+1, "(") && m.isMacroCase(n) && (m.inCode && m.keptIs(0, ")") || m.isMacroCase(next) && m.isInvocation(next)):
+		return true // `if (a) TRACE f();` and `ONE(a) TWO(b) int c;`
 	case m.keptIs(0, "struct", "class", "union"):
 		return m.is(next+1, "{", ":", "final")
 	case next < m.initializers && m.Outer(m.words[n].token) == m.Outer(m.words[m.initializers].token):
 		return true // a constructor has no type
 	case afterType:
-		return m.is(next+1, "(", "::", anyName) || m.isMacroCase(n)
+		return m.is(next+1, "(", "::", anyName) || m.isMacroCase(n) && !m.isMacroCase(next)
 	}
 	third := m.pastType(next)
+	if class := keywords[m.text(third)]; third == next+1 && (class == typeKeyword || class == leadKeyword) {
+		return true // and so is the next
+	}
+	if m.is(third, "::") && (m.is(third+1, "~") || m.is(third+1, "operator") && m.startsType(third+2)) {
+		return true // a destructor or a conversion has no type
+	}
 	trailing := third == next+1 && m.isMacroCase(third) && !m.isMacroCase(n) && !m.is(third+1, "(", anyName) // T a UNUSED
 	between := third == next+1 && m.isMacroCase(next) && !m.isMacroCase(n)                                   // T CALLBACK f(
 	return m.is(third, anyName, "operator") && !trailing && !between
+}
+
+func (m *macroFilter) startsType(n int) bool {
+	return m.is(n, anyName, "const") || keywords[m.text(n)] == typeKeyword
 }
 
 // pastType returns the word after the type that starts with the name n.

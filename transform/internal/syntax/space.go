@@ -36,21 +36,43 @@ func (f *File) Function(i int) int {
 
 // SpaceOf returns where the code at token i runs. A lambda without qualifiers runs where its function does.
 func (f *File) SpaceOf(i int) Space {
-	// A constructor's initializers, like the parameters of any function, come before its brace.
-	if body := f.bodyAfter(i); body >= 0 {
-		i = body + 1
-	}
 	for open := f.brace(i); open >= 0; open = f.brace(open) {
 		if f.hasDeviceQualifier(open) {
 			if space := f.Block(open).Space; space >= Device {
-				return space
+				return f.spaceInLocalClass(i, open, space)
 			}
 		}
 	}
-	if function := f.Function(i); function >= 0 {
-		return f.Block(function).Space
+	function := f.Function(i)
+	if function >= 0 {
+		i = function
 	}
-	return Unknown
+	// A constructor's initializers, like the parameters of any function, come before its brace.
+	if body := f.bodyAfter(i); body >= 0 {
+		function = body
+	}
+	return f.Block(function).Space
+}
+
+// spaceInLocalClass returns the space at token i, in a function that opens at a brace and has the space around.
+// That holds for a method of a local class too, unless the method says __host__, or has a macro that may.
+func (f *File) spaceInLocalClass(i, function int, around Space) Space {
+	if f.Find(token.Range{First: function, Last: i}, "struct", "class", "union") < 0 {
+		return around
+	}
+	for ; i > function; i = f.brace(i) {
+		if f.Block(f.brace(i)).Kind != Class {
+			continue
+		}
+		body := f.bodyAfter(i)
+		if body < 0 && f.Is(i, "{") {
+			body = i
+		}
+		if method := f.Block(body); method.Kind == Function && (method.Space == Unknown || f.Find(method.Head, "__host__") >= 0) {
+			return method.Space
+		}
+	}
+	return around
 }
 
 // RunsOnlyOnDevice is SpaceOf(i) == Device, but parses nothing for host code.
@@ -60,40 +82,72 @@ func (f *File) RunsOnlyOnDevice(i int) bool {
 			return f.SpaceOf(i) == Device
 		}
 	}
+	// The initializers of a constructor are in no brace of its own.
+	for open := f.Outer(i); f.Is(open, "(", "["); open = f.Outer(open) {
+		if !f.Is(f.Outer(open), "(", "[") && (f.Is(open-2, ":", ",", "::") || f.Is(open-1, ">", ">>")) {
+			return f.followsDeviceQualifier(i) && f.SpaceOf(i) == Device
+		}
+	}
 	return false
 }
 
-// bodyAfter returns the brace of the function whose head holds token i, or -1.
+// bodyAfter returns the brace of the function whose head holds token i, or -1. The token must be in a class or a namespace.
 func (f *File) bodyAfter(i int) int {
-	if f.Function(i) >= 0 {
-		return -1
-	}
 	for f.Block(f.brace(i)).Kind == Initializer {
 		i = f.brace(i)
 	}
 	t, n := f.nodeAt(i)
-	if function := n.above("function_definition"); !function.isFrame() && function.child("body").is("compound_statement") {
-		return t.tokensOf(function.child("body")).First
+	function := n.above("function_definition")
+	body := function.child("body")
+	if try := function.childOfKind("try_statement"); try != nil {
+		body = try.child("body")
 	}
-	return -1
+	if function.isFrame() || !body.is("compound_statement") {
+		return -1
+	}
+	return t.tokensOf(body).First
 }
 
 // hasDeviceQualifier reports, without parsing, whether the head of a brace may have one.
 func (f *File) hasDeviceQualifier(open int) bool {
 	has, known := f.qualified[open]
 	if !known {
-		has = f.Has("__device__", "__global__") &&
-			f.Find(token.Range{First: f.excerptAround(open, cuts{atElse: true}).First, Last: open}, "__device__", "__global__") >= 0
+		has = f.followsDeviceQualifier(open)
 		f.qualified[open] = has
 	}
 	return has
 }
 
-// writtenSpace goes by the qualifiers in a head, outside its brackets.
+func (f *File) followsDeviceQualifier(i int) bool {
+	return f.Has("__device__", "__global__") &&
+		f.Find(f.withOtherBranches(token.Range{First: f.excerptAround(i, cuts{atElse: true}).First, Last: i}), "__device__", "__global__") >= 0
+}
+
+// withOtherBranches widens a head that starts in or right after an #else to the whole of that group,
+// if that lies within the head: `#ifdef __CUDACC__ __device__ #else inline #endif void f()`.
+func (f *File) withOtherBranches(head token.Range) token.Range {
+	directive, inside := f.DirectiveOf(head.First - 1)
+	if !inside || directive.OpensGroup() {
+		return head
+	}
+	group, ok := f.Group(directive)
+	if !ok || group.Last > head.Last {
+		return head
+	}
+	if earlier := (token.Range{First: group.First, Last: directive.First}); earlier.Len() < longestExcerpt && f.Find(earlier, ";", "{") < 0 {
+		head.First = group.First
+	}
+	return head
+}
+
+// writtenSpace goes by the qualifiers in a head, outside its brackets and its directives, and in branches that go with its brace.
 func (f *File) writtenSpace(head token.Range) Space {
 	device, host := false, false
-	for i := head.First; i <= head.Last; i = max(i, f.Partner(i)) + 1 {
-		device, host = device || f.Is(i, "__device__", "__global__"), host || f.Is(i, "__host__")
+	open := head.Last + 1
+	for i, steps := f.withOtherBranches(head).First, 0; i < open && steps < longestExcerpt; i, steps = max(i, f.Partner(i))+1, steps+1 {
+		if f.Is(i, "__device__", "__global__", "__host__") && f.InDirective(i) == f.InDirective(open) && f.MayReadBoth(i, open) {
+			device, host = device || !f.Is(i, "__host__"), host || f.Is(i, "__host__")
+		}
 	}
 	switch {
 	case device && host:
@@ -109,12 +163,25 @@ func (f *File) spaceIn(t *tree, head token.Range, function *node) Space {
 	if space := f.writtenSpace(head); space != Unknown || f.InDirective(head.Last) || function.faulty || slices.ContainsFunc(t.macros, head.Contains) {
 		return space
 	}
-	declarator := t.tokensOf(function.child("declarator"))
-	name := f.Find(declarator, "(") - 1
-	constructs := f.Is(name-1, "~") || f.Is(name-1, "::") && f.Text(name-2) == f.Text(name) || isNamed(f.Block(t.brace).Scope, f.Text(name))
 	// A constructor's "type" is a macro, and so is any other name without a type, as in TEST(a, b).
-	if function.is("lambda_expression") || constructs != (function.child("type") != nil) {
+	if function.is("lambda_expression") || f.hasNoResult(t, function) != (function.child("type") != nil) {
 		return Host
 	}
 	return Unknown
+}
+
+// hasNoResult reports whether a function is a constructor, a destructor or a conversion.
+func (f *File) hasNoResult(t *tree, function *node) bool {
+	name := function.child("declarator")
+	for name.isDeclarator() || name.is("init_declarator") {
+		name = name.innerDeclarator()
+	}
+	path, class := f.pathOf(t, name), f.Block(t.brace).name
+	if len(path.Parts) > 1 {
+		class = path.qualifier()
+	}
+	for name.is("qualified_identifier") {
+		name = name.child("name")
+	}
+	return name.is("destructor_name", "operator_cast") || name != nil && path.last().Name == class.last().Name
 }

@@ -15,8 +15,6 @@ type tree struct {
 	root   *node // nil if the excerpt is too long
 }
 
-type excerptKey struct{ whole, firstSkipped, lastSkipped token.Range }
-
 // overlong is a part of the last excerpt that was found too long, so that it is not measured again for each of its tokens.
 type overlong struct {
 	token.Range
@@ -25,8 +23,8 @@ type overlong struct {
 
 // frames has the text that goes around an excerpt in each kind of block.
 var frames = map[BlockKind]struct{ prefix, suffix string }{
-	Namespace:   {"", ";"},
-	Class:       {"struct x{", ";};"},
+	Namespace:   {"", ""},
+	Class:       {"struct x{", "};"},
 	Enum:        {"enum{", "};"},
 	Initializer: {"int x={", "};"},
 	Statements:  {"void x(){", ";}"},
@@ -56,30 +54,17 @@ func (f *File) treeAround(i int) *tree {
 		return &tree{excerpt: excerpt{Range: token.At(i)}, brace: brace}
 	}
 	context := f.contextOf(i)
-	atCommas := context == Enum || context == Initializer
-	e := f.excerptAround(i, cuts{atCommas: atCommas, atElse: true})
-	// Only a declaration in the parentheses of an if, a loop or a switch can reach into an else.
-	if f.mayDeclareForElse(i, e) {
-		chain := e
-		chain.skipped = slices.Clone(e.skipped)
-		chain.truncated = e.truncated || !f.extendForth(&chain, cuts{atCommas: atCommas})
-		if t := f.parseExcerpt(chain, brace, context); t.root != nil {
-			return t
-		}
-	}
+	e := f.excerptAround(i, cuts{atCommas: context == Enum || context == Initializer, atElse: true})
 	t := f.parseExcerpt(e, brace, context)
 	if t.root == nil {
 		f.overlong = overlong{e.Range, brace}
 		return &tree{excerpt: excerpt{Range: token.At(i)}, brace: brace}
 	}
-	if !f.Is(f.pastDirectives(e.Last+1), "else") {
+	// Around a stray bracket or the head of a #define, the excerpt is not the one that its neighbours have.
+	if f.bounds(i).Contains(i) && (!f.Is(i, "{", "}", "(", ")", "[", "]") || f.Partner(i) >= 0) {
 		f.recent = t
 	}
 	return t
-}
-
-func (f *File) mayDeclareForElse(i int, e excerpt) bool {
-	return f.Is(f.pastDirectives(e.Last+1), "else") && f.Is(f.Outer(i), "(", "[") && f.mayDeclare(i)
 }
 
 // contextOf returns the kind of block whose content token i is parsed as.
@@ -93,27 +78,46 @@ func (f *File) contextOf(i int) BlockKind {
 
 func (f *File) parseExcerpt(e excerpt, brace int, context BlockKind) *tree {
 	const mostWordsKept = 50_000
-	key := excerptKey{whole: e.Range}
-	if len(e.skipped) > 0 {
-		key.firstSkipped, key.lastSkipped = e.skipped[0], e.skipped[len(e.skipped)-1]
-	}
-	if t := f.trees[key]; t != nil {
+	if t := f.trees[e]; t != nil {
 		return t
 	}
 	t := &tree{excerpt: e, brace: brace}
 	if words, ok := f.plainWords(e); ok && !e.truncated {
-		if len(words) > 0 && words[0].text == "else" {
-			words = words[1:]
+		t.words, t.macros = f.withoutMacros(f.withPlainStart(words, context), context)
+		t.root = parseIn(context, t.words)
+		// A spare semicolon after a function or a namespace is an error to the grammar.
+		if last := len(t.words) - 1; t.root.faulty && context <= Class && last > 0 && t.words[last].text == ";" && t.words[last-1].text == "}" {
+			if root := parseIn(context, t.words[:last]); !root.faulty {
+				t.words, t.root = t.words[:last], root
+			}
 		}
-		t.words, t.macros = f.withoutMacros(words, context)
-		t.root = parse(frames[context].prefix, t.words, frames[context].suffix)
 	}
 	if f.parsedWords += len(t.words); f.parsedWords > mostWordsKept {
 		clear(f.trees)
 		f.parsedWords = 0
 	}
-	f.trees[key] = t
+	f.trees[e] = t
 	return t
+}
+
+// withPlainStart mends the start of an excerpt: an else has lost its if, and the grammar takes no declaration after a label.
+func (f *File) withPlainStart(words []word, context BlockKind) []word {
+	switch {
+	case len(words) > 0 && words[0].text == "else":
+		return words[1:]
+	case context == Statements && len(words) > 2 && words[0].text == anyName && words[1].text == ":" && !f.InDirective(words[0].token):
+		words[1].text = ":;"
+	}
+	return words
+}
+
+// parseIn parses some words as the content of a kind of block.
+func parseIn(context BlockKind, words []word) *node {
+	frame := frames[context]
+	if last := len(words) - 1; context <= Class && last >= 0 && words[last].text != ";" && words[last].text != "}" {
+		frame.suffix = ";" + frame.suffix
+	}
+	return parse(frame.prefix, words, frame.suffix)
 }
 
 // tokensOf returns the tokens that a node covers.

@@ -16,10 +16,20 @@ type Declared struct {
 	Name string
 	syntax.Declaration
 	Branch preproc.Branch
+	Step   int // how many directives come before it
+	// FirstStepInReach and StepsInReach tell the directives that lie in its scope, in its own braces. A file that is included there sees it.
+	FirstStepInReach, StepsInReach int
 	// Redeclares marks what only repeats the toolkit's declaration, to save an include.
 	Redeclares            bool
 	TypeWords, ValueWords []string
 }
+
+// Imported returns the Name under which the using-declarations of a name are listed.
+// They are kept apart from its declarations, since what they bring in may be the toolkit's.
+func Imported(name string) string { return "using " + name }
+
+// IsImported reports whether it is a using-declaration.
+func (d *Declared) IsImported() bool { return strings.HasPrefix(d.Name, Imported("")) }
 
 // isToolkitName leaves out what every HIP spells alike, such as sqrt: no rule asks who declares those.
 func isToolkitName(set *rules.Set, word string) bool {
@@ -59,19 +69,41 @@ func (s *Summary) findDeclarations(f *syntax.File, set *rules.Set, word string, 
 		if !toolkit && (!f.Is(i+1, "=") || f.InDirective(i) || f.Is(f.Outer(i), "(") || f.Function(i) >= 0) {
 			continue
 		}
+		if toolkit && f.IsImported(i) {
+			s.Declared = append(s.Declared, Declared{
+				Name: Imported(word), Declaration: syntax.NewDeclaration(i, syntax.Alias), Branch: s.BranchAt(f.File, i), Step: f.DirectivesBefore(i),
+			})
+			continue
+		}
 		declaration, ok := f.Declaration(i)
 		if !ok && toolkit {
 			declaration, ok = aliasByMacro(f, i)
 		}
-		if !ok {
+		if !ok || isUse(set, word, declaration.Doubt) {
 			continue
 		}
+		reach := f.ReachInBlock(declaration)
+		first := f.DirectivesBefore(reach.First)
 		s.Declared = append(s.Declared, Declared{
-			Name: word, Declaration: declaration, Branch: s.BranchAt(f.File, i),
+			Name: word, Declaration: declaration, Branch: s.BranchAt(f.File, i), Step: f.DirectivesBefore(i),
+			FirstStepInReach: first, StepsInReach: max(0, f.DirectivesBefore(reach.Last)-first),
 			Redeclares: redeclares(f, set, i, declaration),
 			TypeWords:  keep(f, declaration.Type), ValueWords: keep(f, declaration.Value),
 		})
 	}
+}
+
+// isUse settles the doubt about a declaration, by what the name is in the toolkit.
+func isUse(set *rules.Set, word string, doubt syntax.Doubt) bool {
+	switch doubt {
+	case syntax.MayBeCall:
+		kind := toolkitName(set, word).Kind
+		return word != "warpSize" && (kind == rules.Function || kind == rules.DeviceFunction || kind == "")
+	case syntax.MayBeType:
+		kind := toolkitName(set, word).Kind
+		return kind == rules.Type || kind == rules.DeviceType
+	}
+	return false
 }
 
 // keep copies a short run of tokens out of the file.
@@ -104,7 +136,7 @@ func redeclares(f *syntax.File, set *rules.Set, i int, d syntax.Declaration) boo
 	if name.Kind == rules.Namespace {
 		return d.Form == syntax.Definition && f.Is(i-1, "namespace") && f.Is(i+1, "{") // it adds to the toolkit's
 	}
-	if d.IsLocal() || d.Scope != "" {
+	if !d.IsGlobal() {
 		return false
 	}
 	if d.Form == syntax.Prototype && !f.Is(i+1, "(") {

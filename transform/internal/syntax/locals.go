@@ -1,0 +1,53 @@
+package syntax
+
+import (
+	"slices"
+
+	"github.com/hipshift/hipshift/transform/internal/token"
+)
+
+// This file finds the declaration that a name in a function means.
+
+// DeclarationOf finds the local or parameter that the name at i means.
+func (f *File) DeclarationOf(i int) (Declaration, bool) {
+	const mostUsesBetween = 256
+	if f.Kind(i) != token.Identifier {
+		return Declaration{}, false
+	}
+	// No local reaches past the outermost declaration that has a body or a template's head.
+	top := i
+	for open := f.brace(i); open >= 0 && (f.Function(open+1) >= 0 || f.Block(open).Kind != Namespace); open = f.brace(open) {
+		top = open
+	}
+	uses, first := f.placesOf(f.Text(i)), f.excerptAround(top, cuts{atElse: true}).First
+	own, _ := slices.BinarySearch(uses, i)
+	for n := own - 1; n >= max(0, own-mostUsesBetween) && uses[n] >= first; n-- {
+		if d, ok := f.Declaration(uses[n]); ok && d.Local.Contains(i) && f.MayReadBoth(d.At, i) {
+			return d, true
+		}
+	}
+	return Declaration{}, false
+}
+
+// NearestDeclaration is DeclarationOf, and failing that the file's one declaration of the name with a value, if it has just one.
+func (f *File) NearestDeclaration(i int) (Declaration, bool) {
+	if d, ok := f.DeclarationOf(i); ok {
+		return d, true
+	}
+	name := f.Text(i)
+	globals, known := f.globals[name]
+	if !known {
+		for at := range f.Uses(name) {
+			if f.Is(at+1, "=") && !f.InDirective(at) && f.Function(at) < 0 {
+				if d, ok := f.Declaration(at); ok && !d.IsLocal() {
+					globals = append(globals, d)
+				}
+			}
+		}
+		f.globals[name] = globals
+	}
+	if len(globals) != 1 {
+		return Declaration{}, false
+	}
+	return globals[0], true
+}
