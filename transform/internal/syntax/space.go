@@ -60,9 +60,13 @@ func (f *File) spaceInLocalClass(i, function int, around Space) Space {
 	if f.Find(token.Range{First: function, Last: i}, "struct", "class", "union") < 0 {
 		return around
 	}
-	for ; i > function; i = f.brace(i) {
+	const mostClasses = 8
+	for classes := 0; i > function; i = f.brace(i) {
 		if f.Block(f.brace(i)).Kind != Class {
 			continue
+		}
+		if classes++; classes > mostClasses {
+			return Unknown
 		}
 		body := f.bodyAfter(i)
 		if body < 0 && f.Is(i, "{") {
