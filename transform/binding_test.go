@@ -216,19 +216,13 @@ func (p *program) wronglyReported(reported map[position]bool, variant int) (wron
 			what = "the launch"
 		}
 		switch want := s.isReportable(variant); {
-		case want && !reported[s.position] && !p.isOwnElsewhere(s):
+		case want && !reported[s.position]:
 			wrong = append(wrong, disagreement{s.position, what + " is not reported"})
 		case !want && reported[s.position]:
 			wrong = append(wrong, disagreement{s.position, what + " is falsely reported"})
 		}
 	}
 	return wrong
-}
-
-// isOwnElsewhere reports whether another file has a declaration of the project's with the name of a spot.
-// Check reports no use of a name that another file of the unit declares in a class or namespace.
-func (p *program) isOwnElsewhere(use spot) bool {
-	return use.Name != "" && slices.ContainsFunc(p.Spots, func(s spot) bool { return s.Name == use.Name && s.Path != use.Path && !s.Holds })
 }
 
 // rejectionAsHIP compiles a program with only HIP's names declared. That also tells if the warnings missed a use of CUDA's.

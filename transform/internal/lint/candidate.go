@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hipshift/hipshift/transform/internal/matrix"
@@ -37,8 +38,9 @@ func (c *Candidate) UnlessDeclared(names ...string) *Candidate {
 		in := unit.Model.Matrix.ROCm
 		for _, name := range names {
 			for _, binding := range unit.Bindings(name) {
-				// Analysis knows where the file's own members are visible and, if it converts the file, those of its headers.
-				if binding.MemberIn == nil || binding.MemberIn != c.file && !c.converting {
+				// Analysis knows where members are visible, but not those of a forced include, which may be a project's aliases.
+				isAlias := slices.ContainsFunc(slices.Concat(binding.Type, binding.Value), units.LooksLikeHIP)
+				if binding.MemberIn == nil || binding.MemberIn != c.file && !c.converting && isAlias {
 					in = in.Minus(binding.Possible)
 				}
 			}

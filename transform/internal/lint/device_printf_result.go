@@ -29,7 +29,7 @@ This is reported only in code that hipshift converts, since code that is written
 func checkPrintfResults(p *Pass) {
 	for i := range p.Uses("printf") {
 		call, ok := p.Call(i)
-		if !ok || p.SpaceOf(i) < syntax.Device || !p.Shared(i) || !isLibraryPrintf(p, i) {
+		if !ok || !p.RunsOnDevice(i) || !p.Shared(i) || !isLibraryPrintf(p, i) {
 			continue
 		}
 		// The parenthesis has the argument list around it, and then the call.

@@ -80,16 +80,21 @@ func (f *File) spaceInLocalClass(i, function int, around Space) Space {
 }
 
 // RunsOnlyOnDevice is SpaceOf(i) == Device, but parses nothing for host code.
-func (f *File) RunsOnlyOnDevice(i int) bool {
+func (f *File) RunsOnlyOnDevice(i int) bool { return f.mayBeDeviceCode(i) && f.SpaceOf(i) == Device }
+
+// RunsOnDevice is RunsOnlyOnDevice, and also true of code for both the host and the device.
+func (f *File) RunsOnDevice(i int) bool { return f.mayBeDeviceCode(i) && f.SpaceOf(i) >= Device }
+
+func (f *File) mayBeDeviceCode(i int) bool {
 	for open := f.brace(i); open >= 0; open = f.brace(open) {
 		if f.hasDeviceQualifier(open) {
-			return f.SpaceOf(i) == Device
+			return true
 		}
 	}
 	// The initializers of a constructor are in no brace of its own.
 	for open := f.Outer(i); f.Is(open, "(", "["); open = f.Outer(open) {
 		if !f.Is(f.Outer(open), "(", "[") && (f.Is(open-2, ":", ",", "::") || f.Is(open-1, ">", ">>")) {
-			return f.followsDeviceQualifier(i) && f.SpaceOf(i) == Device
+			return f.followsDeviceQualifier(i)
 		}
 	}
 	return false
