@@ -38,9 +38,10 @@ func (c *Candidate) UnlessDeclared(names ...string) *Candidate {
 		in := unit.Model.Matrix.ROCm
 		for _, name := range names {
 			for _, binding := range unit.Bindings(name) {
-				// Analysis knows where members are visible, but not those of a forced include, which may be a project's aliases.
+				// Analysis knows where members are visible. But it does not know where a macro is used,
+				// nor the members of a forced include, which may be a project's aliases.
 				isAlias := slices.ContainsFunc(slices.Concat(binding.Type, binding.Value), units.LooksLikeHIP)
-				if binding.MemberIn == nil || binding.MemberIn != c.file && !c.converting && isAlias {
+				if binding.MemberIn == nil || c.Macro != "" || binding.MemberIn != c.file && !c.converting && isAlias {
 					in = in.Minus(binding.Possible)
 				}
 			}
@@ -96,10 +97,11 @@ func (p *Pass) unlessDiscarded(c *Candidate, i int) {
 				argument++
 			}
 		}
+		isFirst, isLast := i == open+1 || p.Outer(i) == open && p.Is(i-1, ","), p.Outer(i) == open && p.Is(i+1, ",", ")")
 		c.OnlyIf(func(unit *units.Unit) matrix.Set {
 			in := unit.Model.Matrix.ROCm
 			for _, binding := range unit.Bindings(macro) {
-				if len(binding.Parameters) > 0 && !passesOn(binding.Value, binding.Parameters[min(argument, len(binding.Parameters)-1)]) {
+				if len(binding.Parameters) > 0 && !passesOn(binding.Value, binding.Parameters[min(argument, len(binding.Parameters)-1)], isFirst, isLast) {
 					in = in.Minus(binding.Sure)
 				}
 			}
@@ -108,11 +110,15 @@ func (p *Pass) unlessDiscarded(c *Candidate, i int) {
 	}
 }
 
-// passesOn reports whether a macro's body has a parameter as it is.
-func passesOn(body []string, parameter string) bool {
+// passesOn reports whether a macro's body has a token of an argument as it is. Pasting changes only the first or the last one.
+func passesOn(body []string, parameter string, isFirst, isLast bool) bool {
 	for n, word := range body {
-		if word == "__VA_ARGS__" && parameter == "..." ||
-			word == parameter && (n == 0 || body[n-1][0] != '#') && (n+1 == len(body) || body[n+1] != "##") {
+		if word == "__VA_ARGS__" && parameter == "..." {
+			return true
+		}
+		quoted := n > 0 && body[n-1] == "#"
+		pasted := isFirst && n > 0 && body[n-1] == "##" || isLast && n+1 < len(body) && body[n+1] == "##"
+		if word == parameter && !quoted && !pasted {
 			return true
 		}
 	}
