@@ -47,6 +47,11 @@ func TestPathsSelectWhatTheyCauseOrSuffer(t *testing.T) {
 	for _, path := range []string{"a.hip", "bad.h", "switch.h"} {
 		expectFindings(t, checkIn(dir, path), "bad.h:2 cuda-only-include")
 	}
+	// With no git to show its edit, good.h may have had an #undef. No text of b.hip could matter to a.hip.
+	expectFindings(t, checkIn(dir, "good.h"), "bad.h:2 cuda-only-include")
+	expectFindings(t, checkIn(dir, "b.hip", "notes.md"), "b.hip:1 cuda-only-include")
+	commitAll(t, dir)
+	files{"good.h": "int m;\n"}.write(t, dir)
 	expectFindings(t, checkIn(dir, "good.h", "notes.md"))
 	if _, err := transform.Check(checkIn(dir, "typo.h")); err == nil {
 		t.Error("a path that does not exist is no error")

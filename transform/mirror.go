@@ -99,15 +99,15 @@ func (c *converter) generated(file, content string) *Change {
 
 // refuseClashes fails if two of the sorted changes would end at one path, or if they do not suit what stays in the output folder.
 func (c *converter) refuseClashes(changes []*Change) error {
-	written := map[string]bool{}
+	written, inputs := map[string]bool{}, map[string]bool{}
 	for n, change := range changes {
 		if n > 0 && changes[n-1].NewPath == change.NewPath {
 			return fmt.Errorf("%s and %s would both become %s; rename or exclude one of them", changes[n-1].Path, change.Path, change.NewPath)
 		}
-		written[path.Join(c.OutDir, change.OutPath)] = true
+		written[path.Join(c.OutDir, change.OutPath)], inputs[change.input] = true, true
 	}
 	if c.OutDir == "" {
 		return nil
 	}
-	return c.RefuseMixedOutput(c.Conversion.Warp, written)
+	return c.RefuseMixedOutput(c.Conversion.Warp, written, inputs)
 }

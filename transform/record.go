@@ -15,35 +15,50 @@ func (c *converter) records(home string, changed bool) (changes []*Change, err e
 	if c.Mode == project.Rename {
 		return nil, nil
 	}
-	old := map[string]*project.Record{}                     // by folder
-	conditions := map[string]map[string]map[string]string{} // by folder and file
+	updated := map[string]*project.Record{} // by folder
 	for _, file := range c.Conversion.Files {
-		dir := home
-		if record := c.Records.Of(file.Path); record != nil && (!c.selected.Alone || project.Within(home, record.Dir)) {
-			dir, old[record.Dir] = record.Dir, record
+		old := c.Records.Of(file.Path)
+		if old == nil || c.selected.Alone && !project.Within(home, old.Dir) {
+			old = &project.Record{Dir: home}
 		}
-		if conditions[dir] == nil {
-			conditions[dir] = map[string]map[string]string{}
+		if updated[old.Dir] == nil {
+			if !changed && old.ROCm.IsZero() {
+				continue
+			}
+			updated[old.Dir] = c.carriedOver(old)
 		}
-		conditions[dir][project.Relative(dir, file.Path)] = nil // for a file that is renamed
-		conditions[dir][project.Relative(dir, file.NewPath)] = file.ConvertedConditions()
+		histories := updated[old.Dir].Files
+		if file.Language == project.CUDASource && !project.Exists(project.HIPName(file.Path)) {
+			delete(histories, project.Relative(old.Dir, project.HIPName(file.Path))) // it was restored from before a renaming
+		}
+		delete(histories, project.Relative(old.Dir, file.Path))
+		histories[project.Relative(old.Dir, file.NewPath)] = file.History
 	}
-	warp := c.Conversion.Warp
-	if !c.Conversion.Binding {
-		warp = ""
-	}
-	for _, dir := range slices.Sorted(maps.Keys(conditions)) {
-		if !changed && (old[dir] == nil || old[dir].ROCm.IsZero()) {
-			continue
-		}
-		content, err := old[dir].Updated(c.Config.ROCm, warp, conditions[dir])
+	for _, dir := range slices.Sorted(maps.Keys(updated)) {
+		content, err := updated[dir].Encode()
 		if err != nil {
 			return nil, err
 		}
 		change := c.generated(path.Join(dir, project.RecordName), content)
-		if c.selected.Alone || strings.ReplaceAll(change.replaces, "\r\n", "\n") != content {
+		// An editor or git may have saved it in another way.
+		if saved := strings.TrimPrefix(strings.ReplaceAll(change.replaces, "\r\n", "\n"), "\ufeff"); c.selected.Alone || saved != content {
 			changes = append(changes, change)
 		}
 	}
 	return changes, nil
+}
+
+// carriedOver returns the record of this run, with the histories of the files that stay from earlier ones.
+func (c *converter) carriedOver(old *project.Record) *project.Record {
+	record := &project.Record{Dir: old.Dir, ROCm: c.Config.ROCm, Warp: old.Warp, Files: map[string]project.History{}}
+	if c.Conversion.Binding {
+		record.Warp = c.Conversion.Warp
+	}
+	switch {
+	case !c.selected.Alone:
+		maps.Copy(record.Files, old.StandingHistories())
+	case old.Dir == c.selected.Base:
+		maps.Copy(record.Files, c.OutputHistories())
+	}
+	return record
 }

@@ -3,6 +3,7 @@ package transform
 import (
 	"slices"
 
+	"github.com/hipshift/hipshift/transform/internal/confirm"
 	"github.com/hipshift/hipshift/transform/internal/lint"
 	"github.com/hipshift/hipshift/transform/internal/pipeline"
 	"github.com/hipshift/hipshift/transform/internal/project"
@@ -21,9 +22,13 @@ func (c *checker) withoutKnown(findings []source.Finding) ([]source.Finding, err
 	}
 	// A finding may have moved here from a file that changed too.
 	mayHaveLost := func(path string) bool { return old.Overlays(path) && (c.job.Focus.Has(path) || !project.Exists(path)) }
-	known, err := c.knownFindings(findings, slices.DeleteFunc(slices.Clone(old.Listing().Files), func(path string) bool { return !mayHaveLost(path) }))
+	earlier, err := c.findingsIn(old, findings, slices.DeleteFunc(slices.Clone(old.Listing().Files), func(path string) bool { return !mayHaveLost(path) }))
 	if err != nil {
 		return nil, err
+	}
+	known := map[place]int{}
+	for _, finding := range pipeline.Condense(earlier) {
+		known[place{finding.Path, identity(finding)}]++
 	}
 	findings = slices.DeleteFunc(findings, func(f source.Finding) bool { return take(known, place{f.Path, identity(f)}) })
 	moved := map[string]int{}
@@ -35,12 +40,8 @@ func (c *checker) withoutKnown(findings []source.Finding) ([]source.Finding, err
 	return slices.DeleteFunc(findings, func(f source.Finding) bool { return old.Overlays(f.Path) && take(moved, identity(f)) }), nil
 }
 
-// knownFindings counts what a check of the older tree finds in the files of some findings, and in some more.
-func (c *checker) knownFindings(findings []source.Finding, more []string) (map[place]int, error) {
-	old, err := c.before()
-	if err != nil {
-		return nil, err
-	}
+// findingsIn returns what a check of the older tree finds in the files of some findings, and in some more.
+func (c *checker) findingsIn(old *project.Tree, findings []source.Finding, more []string) ([]confirm.Finding, error) {
 	job := pipeline.Job{Compilations: c.job.Compilations, Earlier: c.outcome, Only: map[string]bool{}}
 	for _, path := range more {
 		job.Only[path] = true
@@ -51,15 +52,15 @@ func (c *checker) knownFindings(findings []source.Finding, more []string) (map[p
 	if slices.ContainsFunc(findings, func(f source.Finding) bool { return lint.NeedsWholeProgram(f.Rule) }) {
 		job.Only = nil
 	}
-	before, err := pipeline.Run(c.With(old), job)
+	w := c.AsOf(old)
+	if w.HasRecords != c.HasRecords {
+		job.Earlier = nil // its summaries were made for another purpose
+	}
+	before, err := pipeline.Run(w, job)
 	if err != nil {
 		return nil, err
 	}
-	known := map[place]int{}
-	for _, finding := range pipeline.Condense(before.Findings) {
-		known[place{finding.Path, identity(finding)}]++
-	}
-	return known, nil
+	return before.Findings, nil
 }
 
 func take[K comparable](counts map[K]int, key K) bool {

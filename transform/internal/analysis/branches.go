@@ -16,6 +16,8 @@ type branches struct {
 	testsNVCC []bool // it lies in a group that tests __NVCC__
 }
 
+var notOnROCm = []string{"!", "defined", "__HIP_PLATFORM_AMD__"}
+
 func (p *Program) branchesOf(file *units.File) *branches {
 	b := &branches{coverage: p.coverage[file.ID], kept: make([]bool, file.Branches), shared: make([]bool, file.Branches), testsNVCC: make([]bool, file.Branches)}
 	if b.coverage == nil {
@@ -42,6 +44,8 @@ func (p *Program) branchesOf(file *units.File) *branches {
 			// Once __CUDACC__ has become __HIPCC__, NVIDIA no longer reaches the branches that were kept inside it.
 			if branch != around {
 				b.kept[branch] = b.kept[around] || isChoice[step.Group] && !onROCm(branch) && (onNVIDIA(branch) || !onNVIDIA(around))
+				// Conversion writes this test too, even in code that no build reads.
+				b.kept[branch] = b.kept[branch] || step.Op == preproc.If && slices.Equal(step.Condition, notOnROCm) && !file.IsConverted(n)
 				b.testsNVCC[branch] = b.testsNVCC[around] || asksNVCC[step.Group]
 				b.shared[branch] = b.shared[around] && (onNVIDIA(branch) || !onROCm(branch))
 			}
@@ -57,6 +61,12 @@ func (f *File) Shared(i int) bool {
 		return f.branches.shared[f.BranchAt(i)]
 	}
 	return !f.Node.IsUnderROCmTest(f.BranchAt(i))
+}
+
+// IsLeftToOnePlatform reports whether a branch is converted for one platform alone, though no condition around it
+// speaks of ROCm. That is so only as long as no source of the other platform reads it.
+func (f *File) IsLeftToOnePlatform(branch preproc.Branch) bool {
+	return f.branches != nil && (!f.branches.shared[branch] || f.branches.kept[branch]) && !f.Node.IsUnderROCmTest(branch)
 }
 
 // IsForNVIDIA reports whether its author chose a branch for NVIDIA alone, so that conversion leaves it as it is.

@@ -19,7 +19,8 @@ type File struct {
 
 	program   *Program
 	converter rules.Converter
-	branches  *branches // nil unless hipshift converts it
+	branches  *branches // nil unless it is ported, and both platforms were walked
+	other     *File     // see view
 	mentions  []Mention
 	meanings  map[string]*meanings
 	declared  map[string][]*units.Declared
@@ -39,7 +40,7 @@ func (p *Program) Open(node *units.File, state units.State) (*File, *units.Refus
 	case units.Converted:
 		f.converter = p.Converter
 	}
-	if f.Converting() {
+	if f.Converting() || f.Ported() && p.surveyed && p.FollowsConversion() {
 		f.branches = p.branchesOf(node)
 	}
 	return f, nil
@@ -70,11 +71,13 @@ func (f *File) Converter() rules.Converter { return f.converter }
 // so a change of meaning is worth a warning too.
 func (f *File) Converting() bool { return f.converter == rules.Hipshift }
 
-// Ported reports whether hipshift converts the file, or an earlier run converted the folder that it is in.
-func (f *File) Ported() bool { return f.Converting() || f.WasConverted() }
+// Ported reports whether hipshift converts the file, or an earlier run did. A .hip file that was written by hand is not.
+func (f *File) Ported() bool {
+	return f.Converting() || f.InConvertedFolder() && (f.Node.Language != project.HIPSource || f.Node.WasCUDA())
+}
 
-// WasConverted reports whether an earlier run converted the folder that the file is in.
-func (f *File) WasConverted() bool { return f.program.Records.Of(f.Node.Path) != nil }
+// InConvertedFolder reports whether an earlier run converted the folder that the file is in.
+func (f *File) InConvertedFolder() bool { return f.program.Records.Of(f.Node.Path) != nil }
 
 // OnlyRenames reports whether the conversion adds nothing of hipshift's own.
 func (f *File) OnlyRenames() bool { return f.program.Mode == project.Rename }
@@ -85,6 +88,12 @@ func (f *File) Warp() project.Warp {
 		return ""
 	}
 	return f.program.WarpOf(f.Node)
+}
+
+// WarpIsInferred reports whether the project's code decides that width, and neither the configuration nor a record.
+func (f *File) WarpIsInferred() bool {
+	record := f.program.Records.Of(f.Node.Path)
+	return f.Converting() && f.Config().Warp == "" && (record == nil || record.Warp == "")
 }
 
 // BranchAt returns the branch of #if that token i is in.

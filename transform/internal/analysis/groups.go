@@ -14,7 +14,7 @@ const GroupsNamespace = "cooperative_groups"
 
 // HasOwnGroups reports whether the file's cooperative groups come from the generated header.
 func (f *File) HasOwnGroups() bool {
-	return f.Converting() && !f.OnlyRenames() && f.program.ownGroups[f.Node.ID] || namesOwnGroups(f.File)
+	return f.branches != nil && !f.OnlyRenames() && f.program.ownGroups[f.Node.ID] || namesOwnGroups(f.File)
 }
 
 // IsGroupExtra reports whether the generated header has what this header of cooperative groups declares.
@@ -66,7 +66,7 @@ func (g *groupUsers) join(unit *units.Unit) {
 		if visit.File.UsesGroups {
 			g.leader[g.find(visit.File.ID)] = g.find(root)
 		}
-		if visit.File.NeedsOwnGroups {
+		if visit.File.NeedsOwnGroups || visit.File.History.OwnGroups {
 			g.extras[root], g.extras[visit.File.ID] = true, true
 		}
 	}

@@ -20,6 +20,16 @@ func (f *File) Includes(headers ...string) bool {
 	})
 }
 
+// Gets is Includes for a header that conversion may add. Files that include this one in turn do not count:
+// their include may come too late, and they may have gained it only since they were converted first.
+func (f *File) Gets(header string) bool {
+	if !f.Includes(header) {
+		return false
+	}
+	holders := f.program.including()[f.program.hipFormOf(header)]
+	return slices.Contains(holders, f.Node) || f.Graph().IncludesOneWay(f.Node, holders)
+}
+
 // IsSuperseded reports whether an include is of an older API that ROCm lacks, with no sign that the file uses the newer one.
 func (f *File) IsSuperseded(edge units.Edge) bool {
 	newer, superseded := rules.Words().SupersededHeaders[edge.Name]

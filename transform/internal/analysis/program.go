@@ -8,6 +8,7 @@ import (
 	"github.com/hipshift/hipshift/rules"
 	"github.com/hipshift/hipshift/transform/internal/matrix"
 	"github.com/hipshift/hipshift/transform/internal/parallel"
+	"github.com/hipshift/hipshift/transform/internal/preproc"
 	"github.com/hipshift/hipshift/transform/internal/project"
 	"github.com/hipshift/hipshift/transform/internal/units"
 )
@@ -19,7 +20,9 @@ type Program struct {
 	Roots []units.Root
 	Warp  project.Warp
 
-	// Where hipshift converts, the roots are walked for ROCm and for NVIDIA first. The slices go by file ID.
+	// surveyed is set where hipshift converts, or did. The roots are then walked for ROCm and for NVIDIA first.
+	surveyed bool
+	// The slices go by file ID.
 	coverage  [][]matrix.Activity // by branch: where any root reads it
 	cutShort  []bool              // a limit ended a walk of it
 	ownGroups []bool              // its cooperative groups come from the generated header
@@ -32,25 +35,57 @@ type Program struct {
 	including func() map[string][]*units.File
 }
 
-// NewProgram prepares the analysis of what some roots read. Each of the extra files that none of them reads,
-// such as a header that nothing includes, becomes a root too. Warp is for files that no record gives a width.
-func NewProgram(model *units.Model, roots []units.Root, extra []*units.File, warp project.Warp) *Program {
+// NewProgram prepares the analysis of what some roots read. The converted files are all that hipshift converts, where that
+// is known. In a conversion, each of them that no root reads, such as a header that nothing includes, becomes a root too.
+// Warp is for files that no record gives a width.
+func NewProgram(model *units.Model, roots []units.Root, converted []*units.File, warp project.Warp) *Program {
 	count := len(model.Graph.Files)
 	p := &Program{Model: model, Roots: roots, Warp: warp, coverage: make([][]matrix.Activity, count), cutShort: make([]bool, count)}
 	p.including = sync.OnceValue(p.indexOutsideHeaders)
 	groups := newGroupUsers(count)
-	if p.Converts() || len(extra) > 0 {
-		p.survey(extra, groups)
+	if p.surveyed = p.convertsARoot() || len(converted) > 0; p.surveyed {
+		if added := p.survey(converted, groups); p.Mode != project.Check {
+			p.Roots = slices.Concat(roots, added)
+		}
 	}
 	p.ownGroups = groups.needOwn()
 	p.spreadTraits()
 	p.exports = p.indexExports()
+	if p.Converter == rules.Hipshift {
+		model.Conversion = p
+	}
 	return p
 }
 
-// Converts reports whether hipshift converts any of the roots.
-func (p *Program) Converts() bool {
+func (p *Program) convertsARoot() bool {
 	return p.Converter == rules.Hipshift && slices.ContainsFunc(p.Roots, func(root units.Root) bool { return root.File.Language != project.HIPSource })
+}
+
+// RenamesDeclaration implements [units.Conversion].
+func (p *Program) RenamesDeclaration(file *units.File, branch preproc.Branch, name string) bool {
+	known, _ := p.Rules.Name(name)
+	if known.HIP == "" || known.HIP == name || len(p.exports.byFile[file][name]) > 0 || p.exports.names[name] && p.seeing(name)[file.ID] {
+		return false
+	}
+	return !p.IsExcluded(file.Path) && !p.definesVersion(file, branch, name)
+}
+
+// definesVersion reports whether a branch gives one of NVIDIA's version macros a value, other than where that is missing.
+// Such a definition stays: renamed, it would overwrite HIP's own version.
+func (p *Program) definesVersion(file *units.File, branch preproc.Branch, name string) bool {
+	known, _ := p.Rules.Name(name)
+	opener := file.Opener(branch)
+	return known.Kind == rules.VersionMacro && (opener < 0 || !slices.Contains(file.Steps[opener].Condition, name))
+}
+
+// DefinesVersion is that for the token that names the macro of a #define.
+func (f *File) DefinesVersion(i int) bool {
+	return f.Is(i-1, "define") && f.InDirective(i) && f.program.definesVersion(f.Node, f.BranchAt(i), f.Text(i))
+}
+
+// FixesWarpSize implements [units.Conversion].
+func (p *Program) FixesWarpSize(file *units.File, branch preproc.Branch) bool {
+	return p.WarpOf(file) == project.Warp32 && !p.IsExcluded(file.Path) && p.branchesOf(file).shared[branch]
 }
 
 // WarpOf returns the warp width that a file is converted for.
@@ -61,7 +96,8 @@ func (p *Program) WarpOf(file *units.File) project.Warp {
 	return p.Warp
 }
 
-func (p *Program) survey(extra []*units.File, groups *groupUsers) {
+// survey walks the roots, and then further ones until all the converted files are read. It returns those that it added.
+func (p *Program) survey(converted []*units.File, groups *groupUsers) (added []units.Root) {
 	var mutex sync.Mutex
 	walk := func(root units.Root, configs matrix.Set) {
 		p.Walk(root, configs, func(unit *units.Unit) {
@@ -75,25 +111,33 @@ func (p *Program) survey(extra []*units.File, groups *groupUsers) {
 		parallel.Each(len(roots), func(n int) { walk(roots[n], p.platformsOf(roots[n].File)) })
 	}
 	addRoots := func(files ...*units.File) {
-		p.Roots = append(slices.Clip(p.Roots), units.AsRoots(files)...)
-		walkAll(p.Roots[len(p.Roots)-len(files):])
+		added = append(added, units.AsRoots(files)...)
+		walkAll(added[len(added)-len(files):])
+	}
+	addRootsWhere := func(test func(*units.File) bool) {
+		addRoots(slices.DeleteFunc(slices.Clone(converted), func(file *units.File) bool { return !test(file) })...)
+	}
+	isRoot := map[*units.File]bool{}
+	for _, root := range p.Roots {
+		isRoot[root.File] = true
 	}
 	walkAll(p.Roots)
-	addRoots(slices.DeleteFunc(slices.Clone(extra), func(file *units.File) bool { return p.Reads(file) || len(file.Includers) > 0 })...)
+	addRootsWhere(func(file *units.File) bool { return file.Language.IsSource() && !isRoot[file] })
+	addRootsWhere(func(file *units.File) bool { return !p.Reads(file) && len(file.Includers) == 0 })
 	for _, file := range p.unreadNVIDIAHeaders() {
 		walk(units.Root{File: file}, p.Matrix.NVIDIA)
 	}
-	for _, file := range extra {
+	for _, file := range converted {
 		if !p.Reads(file) {
 			addRoots(file)
 		}
 	}
+	return added
 }
 
-// platformsOf returns the configurations that a source was written for. A .hip file that includes
-// the generated header was a .cu file, and its headers may still wait for their conversion.
+// platformsOf returns the configurations that a source was written for.
 func (p *Program) platformsOf(source *units.File) matrix.Set {
-	if source.Language == project.HIPSource && len(source.Parts) == 0 {
+	if source.Language == project.HIPSource && !source.WasCUDA() {
 		return p.Matrix.ROCm
 	}
 	return p.Matrix.ROCm.Or(p.Matrix.NVIDIA)
@@ -118,7 +162,7 @@ func (p *Program) unreadNVIDIAHeaders() (headers []*units.File) {
 	for _, file := range p.Graph.Where(p.Reads) {
 		branches := sync.OnceValue(func() *branches { return p.branchesOf(file) })
 		for _, edge := range file.Includes {
-			if edge.To != nil && !p.Reads(edge.To) && !listed[edge.To] && file.Language != project.HIPSource && branches().kept[file.Steps[edge.Step].In] {
+			if edge.To != nil && !p.Reads(edge.To) && !listed[edge.To] && (file.Language != project.HIPSource || file.WasCUDA()) && branches().kept[file.Steps[edge.Step].In] {
 				headers, listed[edge.To] = append(headers, edge.To), true
 			}
 		}
@@ -132,7 +176,7 @@ func (p *Program) spreadTraits() {
 	p.usesCUB = including(func(file *units.File) bool { return file.UsesCUB })
 	p.opensCUB = including(func(file *units.File) bool { return file.OpensCUB })
 	p.underNVCC = p.Graph.Spread(p.Graph.Where(func(file *units.File) bool {
-		return file.Language == project.CUDASource || file.HasKernels || strings.HasSuffix(file.Path, ".cuh") || file.Language == project.HIPSource && len(file.Parts) > 0
+		return file.Language == project.CUDASource || file.HasKernels || strings.HasSuffix(file.Path, ".cuh") || file.WasCUDA()
 	}), units.Down)
 	for id, file := range p.Graph.Files {
 		p.underNVCC[id] = p.underNVCC[id] && (p.usesGPU[id] || file.Language == project.CUDASource)
@@ -148,7 +192,7 @@ func (p *Program) WasCutShort(file *units.File) bool { return p.cutShort[file.ID
 // IsPlain reports whether a file is plain C or C++ in which no change or rule can find anything.
 // Such a file need not be read a second time.
 func (p *Program) IsPlain(file *units.File) bool {
-	return p.Converter == rules.Hipshift && p.Config.Converter != rules.TorchV1 && file.Language != project.CUDASource &&
+	return p.Converter == rules.Hipshift && p.Config.Converter != rules.TorchV1 && file.Language != project.CUDASource && !file.WasCUDA() &&
 		!file.MayMatter && !file.UsesGroups && !file.NeedsOwnGroups && !file.HasWarpCode && !p.usesGPU[file.ID] &&
 		!slices.ContainsFunc(file.Includes, func(edge units.Edge) bool {
 			_, versioned := p.Rules.HIPHeader(edge.Name)

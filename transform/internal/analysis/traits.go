@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hipshift/hipshift/rules"
 	"github.com/hipshift/hipshift/transform/internal/compat"
@@ -16,7 +17,7 @@ import (
 // the order in which files are converted does not show in the result.
 func TraitsOf(f *syntax.File, s *units.Summary, set *rules.Set) units.Traits {
 	cuda := hasCUDA(f, s, set)
-	gpu := cuda || hasHIP(f, s)
+	gpu := cuda || hasHIP(f, s, set) || hasStandIn(f, s) || gainsHIPHeader(f, s)
 	return units.Traits{
 		HasCUDA:        cuda,
 		HasGPUCode:     gpu,
@@ -53,21 +54,51 @@ func hasCUDA(f *syntax.File, s *units.Summary, set *rules.Set) bool {
 		return true
 	}
 	for _, word := range s.Notable {
-		if name, ok := set.Name(word); ok && name.HIP != word && name.Kind != rules.DeviceFunction && name.Kind != rules.Namespace && UsesOutsideOff(f, s, word) {
+		if showsCUDA(set, word) && UsesOutsideOff(f, s, word) {
 			return true
 		}
 	}
 	return UsesOutsideOff(f, s, language.VectorTypes...)
 }
 
-func hasHIP(f *syntax.File, s *units.Summary) bool {
+// showsCUDA leaves out the kinds of names that other code may have too.
+func showsCUDA(set *rules.Set, word string) bool {
+	name, ok := set.Name(word)
+	return ok && name.HIP != word && name.Kind != rules.DeviceFunction && name.Kind != rules.Namespace
+}
+
+func hasHIP(f *syntax.File, s *units.Summary, set *rules.Set) bool {
 	for n, step := range s.Steps {
 		if step.Op == preproc.Include && IsROCmHeader(project.ParseInclude(step.Operand).Name) && !s.Suppressions.IsOff(f.Span(f.Directives[n].First).Start) {
 			return true
 		}
 	}
 	return slices.ContainsFunc(s.Notable, func(word string) bool {
-		return units.LooksLikeHIP(word) && len(rules.CUDANames(word)) > 0 && UsesOutsideOff(f, s, word)
+		return units.LooksLikeHIP(word) && slices.ContainsFunc(rules.CUDANames(word), func(cuda string) bool { return showsCUDA(set, cuda) }) && UsesOutsideOff(f, s, word)
+	})
+}
+
+// hasStandIn reports whether a file has a helper in the place of a name of CUDA's API.
+func hasStandIn(f *syntax.File, s *units.Summary) bool {
+	if !f.Has(compat.Namespace) {
+		return false
+	}
+	for _, table := range []map[string]string{rules.Words().StandIns, rules.Words().LocationCalls} {
+		for _, helper := range table {
+			if UsesOutsideOff(f, s, strings.TrimPrefix(helper, compat.Namespace+"::")) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// gainsHIPHeader reports whether a file has a name for which conversion may add a header of HIP's.
+func gainsHIPHeader(f *syntax.File, s *units.Summary) bool {
+	usesThrust := project.LanguageOf(f.Source.Path) == project.CUDASource && UsesOutsideOff(f, s, "thrust")
+	return usesThrust || UsesOutsideOff(f, s, GroupsNamespace) || slices.ContainsFunc(s.Notable, func(word string) bool {
+		helper, _ := compat.Replacement(word)
+		return helper.Part.Requires != "" && UsesOutsideOff(f, s, word)
 	})
 }
 

@@ -54,18 +54,24 @@ func Conditions(f *syntax.File, s *units.Summary, w *project.Workspace) *Plan {
 	return plan
 }
 
-// NoteConditions tells a summary what a plan makes of the file's conditions.
-func (p *Plan) NoteConditions(s *units.Summary) {
+// ConditionsAfter returns what a plan makes of the conditions that it changes, by step.
+func (p *Plan) ConditionsAfter(s *units.Summary) map[int][]string {
 	changed := map[int]*Redirect{}
 	for _, c := range p.Changes {
-		if step := p.file.DirectivesBefore(c.At.First); p.file.InDirective(c.At.First) && s.Steps[step].Condition != nil {
-			if redirect, ok := c.Intent.(Redirect); ok {
-				changed[step] = &redirect
-			} else if changed[step] == nil {
-				changed[step] = nil
-			}
+		if !p.file.InDirective(c.At.First) {
+			continue
+		}
+		step := p.file.DirectivesBefore(c.At.First)
+		if redirect, ok := c.Intent.(Redirect); ok {
+			changed[step] = &redirect
+		} else if s.Steps[step].Condition != nil && changed[step] == nil {
+			changed[step] = nil
 		}
 	}
+	if len(changed) == 0 {
+		return nil
+	}
+	conditions := map[int][]string{}
 	for step, redirect := range changed {
 		directive := p.file.Directives[step]
 		var words []string
@@ -77,8 +83,9 @@ func (p *Plan) NoteConditions(s *units.Summary) {
 		if redirect != nil {
 			before, after = redirect.Around(p.file, directive.Operands())
 		}
-		s.SetConverted(step, directive, before+strings.Join(words, " ")+after)
+		conditions[step] = preproc.Condition(directive, before+strings.Join(words, " ")+after)
 	}
+	return conditions
 }
 
 // Around returns what goes before and after a condition to redirect it.

@@ -19,7 +19,7 @@ func (p *planner) findNeededHeaders() {
 	table := p.Toolkit().Implied
 	var headers []string
 	for header, implied := range table {
-		if p.usesImplied(implied) && !p.Includes(header) && !slices.Contains(p.Needs.Headers, header) {
+		if p.usesImplied(implied) && !p.Gets(header) && !slices.Contains(p.Needs.Headers, header) {
 			headers = append(headers, header)
 		}
 	}

@@ -64,7 +64,7 @@ func (p *planner) followRenames(renamed map[*units.File]bool) {
 		}
 		written := p.Text(p.IncludeToken(edge))
 		name := written[1:len(written)-len(".cu>")] + ".hip"
-		if renamed[edge.To] || edge.To == nil && edge.Quoted && p.Graph().File(path.Join(path.Dir(p.Node.Path), name)) != nil {
+		if renamed[edge.To] || edge.To != nil && edge.To.History.Renamed || edge.To == nil && edge.Quoted && p.Graph().File(path.Join(path.Dir(p.Node.Path), name)) != nil {
 			p.add(token.At(p.IncludeToken(edge)), IncludeInstead{name})
 		}
 	}

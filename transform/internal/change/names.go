@@ -34,7 +34,7 @@ func (p *planner) renameNames() {
 
 func (p *planner) rename(m analysis.Mention) {
 	// A name that would come to mean something of the project's stays, and so does its finding.
-	if m.Key == analysis.ArchMacro || !p.OnlyRenames() && p.Collides(m) {
+	if m.Key == analysis.ArchMacro || p.DefinesVersion(m.At) || !p.OnlyRenames() && p.Collides(m) {
 		return
 	}
 	if m.Typedef && p.dropForwardDeclaration(m) {

@@ -101,7 +101,9 @@ func (w *Walks) confirm(unit *units.Unit, visit *units.Visit, way rank) {
 		found := newWitness(c.Finding, unit, visit, way)
 		if w.model.Mode == project.Check && len(w.model.Paths) > 0 { // only a check of some files asks what a finding rests on
 			found.Reliance = unit.RelianceOf(visit, c.Branch)
-			found.OnAbsence = found.OnAbsence || c.Holds != nil || c.Macro != ""
+			found.OnUnit = found.OnUnit || c.Holds != nil || c.Macro != ""
+			// In converted code a header is a root only as long as no file includes it.
+			found.OnHeaders, found.OnProject = c.OnHeaders, c.OnProject || !unit.Source.Language.IsSource()
 		}
 		w.offer(visit, n, found)
 	}

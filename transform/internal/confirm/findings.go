@@ -26,7 +26,7 @@ func (w *Walks) Findings() map[*units.File][]Finding {
 	for _, concluded := range lint.Conclude(w.model.Workspace, facts, evidence) {
 		// An edit to any file may have caused it.
 		file := w.model.Graph.File(concluded.Path)
-		findings[file] = append(findings[file], Finding{Finding: concluded, File: file, Preferred: w.files[file.ID].reachedByPreferred, Reliance: units.Reliance{OnAbsence: true}})
+		findings[file] = append(findings[file], Finding{Finding: concluded, File: file, Preferred: w.files[file.ID].reachedByPreferred, Reliance: units.Reliance{OnProject: true}})
 	}
 	order := func(a, b Finding) int {
 		return cmp.Or(a.Line-b.Line, a.Span.Start-b.Span.Start, cmp.Compare(a.Rule.Name, b.Rule.Name))
@@ -49,8 +49,8 @@ func (w *Walks) confirmedIn(file *units.File) (findings []Finding, facts []lint.
 		}
 		candidates, explained := w.candidates(file, units.State(state)), map[string]bool{}
 		for n, c := range candidates {
-			if witnesses[n] != nil && c.Explains != "" {
-				explained[c.Explains] = true
+			if c.Explains != "" {
+				explained[c.Explains] = explained[c.Explains] || witnesses[n] != nil
 			}
 		}
 		for n, c := range candidates {
@@ -59,7 +59,11 @@ func (w *Walks) confirmedIn(file *units.File) (findings []Finding, facts []lint.
 			case c.Fact != "":
 				facts = append(facts, lint.Fact{Finding: witnesses[n].Finding.Finding, Name: c.Fact, File: file})
 			default:
-				findings = append(findings, witnesses[n].Finding)
+				finding := witnesses[n].Finding
+				if _, mayBeExplained := explained[c.ExplainedBy]; mayBeExplained {
+					finding.OnProject = true // by any unit that read the include
+				}
+				findings = append(findings, finding)
 			}
 		}
 	}

@@ -21,12 +21,18 @@ type Candidate struct {
 	// These name a library. A finding about its header Explains the library, and the candidates for its names in
 	// that file are ExplainedBy it. They are then left out, since they fail only because the header does.
 	Explains, ExplainedBy string
+	// OnProject is set if files that its unit does not read have a say in it, through the way that its file is converted.
+	OnProject bool
+	// OnHeaders is the same for the files that its own includes.
+	OnHeaders bool
 	// Fact, if set, makes it no finding but a fact of this name; see [Pass.Export].
 	Fact string
 
 	file       *units.File
 	converting bool
-	token      int
+	// keepsCUDAName is set if it is about a name that stays as it is, which a declaration that is renamed does not help.
+	keepsCUDAName bool
+	token         int
 }
 
 // UnlessDeclared excuses c where the unit declares one of the names itself.
@@ -41,13 +47,22 @@ func (c *Candidate) UnlessDeclared(names ...string) *Candidate {
 				// Analysis knows where members are visible. But it does not know where a macro is used,
 				// nor the members of a forced include, which may be a project's aliases.
 				isAlias := slices.ContainsFunc(slices.Concat(binding.Type, binding.Value), units.LooksLikeHIP)
-				if binding.MemberIn == nil || c.Macro != "" || binding.MemberIn != c.file && !c.converting && isAlias {
+				isVisible := binding.MemberIn == nil || c.Macro != "" || binding.MemberIn != c.file && !c.converting && isAlias
+				if isVisible && (!binding.Renamed || !c.keepsCUDAName) {
 					in = in.Minus(binding.Possible)
 				}
 			}
 		}
 		return in
 	})
+}
+
+// asRaw marks a candidate, which may be nil, as found in the raw view of its file. That does not see the members in headers.
+func (c *Candidate) asRaw() *Candidate {
+	if c != nil {
+		c.converting = false
+	}
+	return c
 }
 
 // OnlyIf adds a test of the unit. The test runs after the file's text is dropped, so it must not
@@ -63,7 +78,7 @@ func (c *Candidate) OnlyIf(holds func(*units.Unit) matrix.Set) *Candidate {
 
 // alsoReads returns a test for the configurations in which a unit reads token i too.
 func (p *Pass) alsoReads(i int) func(*units.Unit) matrix.Set {
-	file, branch, converting := p.Node, p.BranchAt(i), p.Converting()
+	file, branch, converting := p.Node, p.BranchAt(i), p.Ported() || p.Workspace().NamesHipshift()
 	return func(unit *units.Unit) matrix.Set {
 		if converting { // so that check finds what convert does
 			return unit.Reads(file, branch).Possible

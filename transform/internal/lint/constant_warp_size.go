@@ -5,7 +5,6 @@ import (
 
 	"github.com/hipshift/hipshift/transform/internal/analysis"
 	"github.com/hipshift/hipshift/transform/internal/preproc"
-	"github.com/hipshift/hipshift/transform/internal/project"
 	"github.com/hipshift/hipshift/transform/internal/source"
 	"github.com/hipshift/hipshift/transform/internal/token"
 )
@@ -21,8 +20,9 @@ From ROCm 7.0 on it is a run-time value, as in CUDA.`,
 		Good: `constexpr int kWidestWave = 64;
 __global__ void k() { __shared__ float slots[kWidestWave]; }`,
 	},
-	Cue:   namesWarpWidth,
-	Check: checkConstantWarpSize,
+	Cue:          namesWarpWidth,
+	FollowsWidth: true,
+	Check:        checkConstantWarpSize,
 })
 
 func checkConstantWarpSize(p *Pass) {
@@ -41,7 +41,7 @@ func checkConstantWarpSize(p *Pass) {
 	}
 	// Projects hide it as #define WARP_SIZE warpSize, often in another file.
 	for _, word := range p.Node.Notable {
-		if affected.IsEmpty() || p.Warp() == project.Warp32 || !analysis.NamesWarpWidth(word) || !slices.ContainsFunc(p.Graph().Definitions(word), func(m *preproc.Macro) bool { return isWarpSize(m.Body()) }) {
+		if affected.IsEmpty() || !analysis.NamesWarpWidth(word) || !slices.ContainsFunc(p.Graph().Definitions(word), func(m *preproc.Macro) bool { return isWarpSize(m.Body()) }) {
 			continue
 		}
 		for i := range p.Uses(word) {

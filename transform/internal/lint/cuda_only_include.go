@@ -42,7 +42,7 @@ func checkIncludes(p *Pass) {
 		}
 		message, help := p.describeInclude(name, header)
 		c := p.Report(token.At(p.IncludeToken(edge)), message, help)
-		if c.Library = string(header.Library); !p.Ported() {
+		if c.Library = string(header.Library); !p.Ported() && !p.listsEveryPlace() {
 			c.Explains = coreLibrary(c.Library)
 		}
 	}

@@ -37,28 +37,38 @@ void make(void **p) { cudaMalloc(p, 8); cudaMemset(*p, 0, 8); }`,
 
 func checkNames(p *Pass) {
 	for _, m := range p.Mentions() {
-		after, edited := p.Changes.After(m.At)
-		if m.HIP == m.Key || m.Kind == rules.Guard || edited && !p.isInvented(m, after) || !p.surelyMeansCUDA(m) || p.Converting() && p.Collides(m) { // merged-names reports a collision
-			continue
-		}
-		message, help := p.describeName(m, after)
-		c := p.Report(token.At(m.At), message, help).UnlessDeclared(p.Text(m.At), after)
-		c.Library, c.Cause = string(m.Library), strings.Clone(m.Key)
-		c.ExplainedBy, c.ListedAlone = coreLibrary(c.Library), p.listsEveryPlace()
-		if m.Kind == rules.VersionMacro && c.Macro != "" {
-			c.Severity = source.Warning // in an #if it counts as 0
-		}
-		if m.HIP != "" && !edited && p.Node.Language == project.HIPSource && m.Includes(p.Matrix().Oldest) &&
-			len(p.Rules().Calls(m.Key)) == 0 && m.Kind != rules.VersionMacro && p.Qualifier(m.At) == "" {
-			c.Fix = []source.Edit{{Span: c.Span, Text: m.HIP}} // no CUDA compiler reads this file
-		}
+		p.checkName(m)
+	}
+	for _, m := range p.HiddenMentions() {
+		p.checkName(m).asRaw()
 	}
 	for i := range p.Uses(rules.Words().Groups.Missing...) {
 		if p.Has(analysis.GroupsNamespace) && p.HasOwnGroups() && p.InCode(i) && (p.Qualifier(i) != "" || p.IsMember(i)) {
-			p.Report(token.At(i), p.Text(i)+" of cooperative groups has no HIP form",
-				"give ROCm its own way to do this, with blocks and tiles").Library = "cooperative-groups"
+			c := p.Report(token.At(i), p.Text(i)+" of cooperative groups has no HIP form",
+				"give ROCm its own way to do this, with blocks and tiles")
+			c.Library, c.OnProject = "cooperative-groups", true // any unit that shares a header with this one may need own groups
 		}
 	}
+}
+
+// checkName returns nil if the name is no fault.
+func (p *Pass) checkName(m analysis.Mention) *Candidate {
+	after, edited := p.Changes.After(m.At)
+	if m.HIP == m.Key || m.Kind == rules.Guard || edited && !p.isInvented(m, after) || !p.surelyMeansCUDA(m) || p.collides(m) { // merged-names reports a collision
+		return nil
+	}
+	message, help := p.describeName(m, after)
+	c := p.Report(token.At(m.At), message, help).UnlessDeclared(p.Text(m.At), after)
+	c.Library, c.Cause, c.keepsCUDAName = string(m.Library), strings.Clone(m.Key), !edited
+	c.ExplainedBy, c.ListedAlone = coreLibrary(c.Library), p.listsEveryPlace()
+	if m.Kind == rules.VersionMacro && c.Macro != "" {
+		c.Severity = source.Warning // in an #if it counts as 0
+	}
+	if m.HIP != "" && !edited && p.Node.Language == project.HIPSource && m.Includes(p.Matrix().Oldest) &&
+		len(p.Rules().Calls(m.Key)) == 0 && m.Kind != rules.VersionMacro && p.Qualifier(m.At) == "" {
+		c.Fix = []source.Edit{{Span: c.Span, Text: m.HIP}} // no CUDA compiler reads this file
+	}
+	return c
 }
 
 // isInvented reports whether another converter writes a name that no ROCm has.

@@ -5,8 +5,10 @@ import (
 	"strings"
 
 	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/matrix"
 	"github.com/hipshift/hipshift/transform/internal/source"
 	"github.com/hipshift/hipshift/transform/internal/token"
+	"github.com/hipshift/hipshift/transform/internal/units"
 )
 
 var _ = register(Rule{
@@ -29,7 +31,8 @@ func checkDeviceLaunches(p *Pass) {
 	for _, m := range slices.Concat(p.Mentions(), p.HIPMentions()) {
 		isAPI := strings.HasPrefix(m.Key, "cuda") || strings.HasPrefix(m.Key, "hip") // unlike make_cudaExtent
 		if m.Kind == rules.Function && m.Library == "runtime" && m.HIP != "" && p.Is(m.At+1, "(") && isAPI && p.RunsOnlyOnDevice(m.At) {
-			p.Report(token.At(m.At), "HIP cannot call "+m.HIP+" from device code", "call it from the host").UnlessDeclared(m.Key).Cause = "runtime call"
+			after, _ := p.Changes.After(m.At)
+			p.Report(token.At(m.At), "HIP cannot call "+m.HIP+" from device code", "call it from the host").UnlessDeclared(after).OnlyIf(lacksRenamed(strings.Clone(m.Key))).Cause = "runtime call"
 		}
 	}
 	report := func(at token.Range) *Candidate {
@@ -52,5 +55,18 @@ func checkDeviceLaunches(p *Pass) {
 				report(token.At(i)).OnlyIf(expandsTo(strings.Clone(word), func(body []string) bool { return slices.Contains(body, "<<<") }))
 			}
 		}
+	}
+}
+
+// lacksRenamed returns a test for the configurations in which a unit has no declaration of a name that conversion renames with its uses.
+func lacksRenamed(name string) func(*units.Unit) matrix.Set {
+	return func(unit *units.Unit) matrix.Set {
+		in := unit.Model.Matrix.ROCm
+		for _, binding := range unit.Bindings(name) {
+			if binding.Renamed {
+				in = in.Minus(binding.Possible)
+			}
+		}
+		return in
 	}
 }

@@ -45,7 +45,7 @@ func checkPTX(p *Pass) {
 		}
 		c := p.Report(token.Range{First: i, Last: a.Open - 1}, "inline PTX cannot be assembled for an AMD GPU",
 			"add a branch for __HIP_PLATFORM_AMD__ with portable C++ or an __builtin_amdgcn intrinsic")
-		if c.Library = "device"; p.Node.Language == project.Header && !p.Ported() && c.Macro == "" && !p.hasNVIDIAConstraint(a) {
+		if c.Library = "device"; p.Node.Language == project.Header && !p.Ported() && c.Macro == "" && !p.hasConstraint(a, nvidiaConstraints) {
 			c.Severity = source.Warning
 			c.Message += "; the build fails once a kernel calls this function"
 		}
@@ -54,14 +54,17 @@ func checkPTX(p *Pass) {
 
 // mustBePTX reports whether assembly that macros build is PTX all the same: in code that has only ever run on NVIDIA GPUs, any device assembly is.
 func (p *Pass) mustBePTX(a analysis.Assembly) bool {
-	return (p.Converting() || p.Ported() && p.hasNVIDIAConstraint(a)) && p.Shared(a.First) &&
+	return p.Ported() && !p.hasConstraint(a, amdConstraints) && p.Shared(a.First) &&
 		(strings.TrimSpace(a.Template) != "" || p.Kind(a.Open+1) == token.Identifier) &&
 		!strings.Contains(a.Template, "v_") && !strings.Contains(a.Template, "s_") && p.RunsOnlyOnDevice(a.First)
 }
 
-func (p *Pass) hasNVIDIAConstraint(a analysis.Assembly) bool {
+// The letters of the operand constraints that only one vendor has.
+const nvidiaConstraints, amdConstraints = "fldhc", "vsa"
+
+func (p *Pass) hasConstraint(a analysis.Assembly, letters string) bool {
 	for i := a.Operands; i < a.Last; i++ {
-		if p.Kind(i) == token.String && p.Is(i+1, "(") && strings.ContainsAny(p.Text(i), "fldhc") {
+		if p.Kind(i) == token.String && p.Is(i+1, "(") && strings.ContainsAny(p.Text(i), letters) {
 			return true
 		}
 	}

@@ -6,10 +6,8 @@ import (
 
 	"github.com/hipshift/hipshift/transform/internal/analysis"
 	"github.com/hipshift/hipshift/transform/internal/compat"
-	"github.com/hipshift/hipshift/transform/internal/matrix"
 	"github.com/hipshift/hipshift/transform/internal/source"
 	"github.com/hipshift/hipshift/transform/internal/token"
-	"github.com/hipshift/hipshift/transform/internal/units"
 )
 
 var _ = register(Rule{
@@ -59,7 +57,7 @@ func checkMergedNames(p *Pass) {
 		p.reportMerger(merger, becomes(merger.Later))
 	}
 	for _, m := range p.Mentions() {
-		if p.Converting() && p.Collides(m) {
+		if p.collides(m) {
 			p.Report(token.At(m.At), m.Key+" becomes "+m.HIP+", which the project declares itself", "rename the project's "+m.HIP).Cause = m.HIP
 		}
 	}
@@ -68,6 +66,12 @@ func checkMergedNames(p *Pass) {
 			p.checkOverloadedIntrinsic(word)
 		}
 	}
+}
+
+// collides reports whether conversion leaves a name, since the project has a use for its HIP name.
+func (p *Pass) collides(m analysis.Mention) bool {
+	converted := p.AsConverted()
+	return converted.Converting() && converted.Collides(m)
 }
 
 func (p *Pass) reportMerger(merger analysis.Merger, hip string) {
@@ -86,23 +90,9 @@ func (p *Pass) reportMerger(merger analysis.Merger, hip string) {
 // checkOverloadedIntrinsic reports the calls that conversion must leave, since they may mean the project's own overload.
 func (p *Pass) checkOverloadedIntrinsic(word string) {
 	for i := range p.Uses(word) {
-		if !p.Changes.Untouched(i) || !p.Is(i+1, "(") || p.IsMember(i) || p.Qualifier(i) != "" || !p.Shared(i) || p.Converting() && !p.HasOverload(word) {
+		if !p.Changes.Untouched(i) || !p.Is(i+1, "(") || p.IsMember(i) || p.Qualifier(i) != "" || !p.Shared(i) || !p.AsConverted().HasOverload(word) {
 			continue
 		}
-		c := p.Report(token.At(i), "the project overloads "+word+", so its calls are left on the hardware's warp width", "give the overload another name, and convert again")
-		if c.Cause = word; !p.Converting() {
-			c.OnlyIf(declaresFunction(word))
-		}
-	}
-}
-
-func declaresFunction(name string) func(*units.Unit) matrix.Set {
-	return func(unit *units.Unit) (in matrix.Set) {
-		for _, binding := range unit.Bindings(name) {
-			if !binding.IsMacro && binding.MemberIn == nil && !binding.ForROCm {
-				in = in.Or(binding.Sure)
-			}
-		}
-		return in
+		p.Report(token.At(i), "the project overloads "+word+", so its calls are left on the hardware's warp width", "give the overload another name, and convert again").Cause = word
 	}
 }

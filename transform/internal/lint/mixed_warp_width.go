@@ -29,8 +29,9 @@ With warp = "native", ` + "`convert`" + ` reports every assumption of 32 that it
   if (threadIdx.x % warpSize == 0) out[threadIdx.x / warpSize] = 1;
 }`,
 	},
-	Cue:   namesWarpWidth,
-	Check: checkWarpWidths,
+	Cue:          namesWarpWidth,
+	FollowsWidth: true,
+	Check:        checkWarpWidths,
 })
 
 func checkWarpWidths(p *Pass) {

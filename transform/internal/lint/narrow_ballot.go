@@ -18,8 +18,9 @@ There is no finding if every one of the project's targets has 32 lanes.`,
 		Bad:  `__device__ int count(bool p) { return __popc(__ballot(p)); }`,
 		Good: `__device__ int count(bool p) { return __popcll(__ballot(p)); }`,
 	},
-	Cue:   onlyGPUCode,
-	Check: checkBallots,
+	Cue:          onlyGPUCode,
+	FollowsWidth: true,
+	Check:        checkBallots,
 })
 
 func checkBallots(p *Pass) {

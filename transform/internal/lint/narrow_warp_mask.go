@@ -34,7 +34,7 @@ code around it still counts to 32. Give the shuffle a width of 32, or make the c
 
 func checkMasks(p *Pass) {
 	for i := range p.Uses(rules.Words().Warp.Masked...) {
-		if !p.Changes.Untouched(i) || !p.MeansToolkit(i) {
+		if !p.Changes.Untouched(i) || !p.AsRaw().MeansToolkit(i) {
 			continue
 		}
 		if call, ok := p.Call(i); ok && len(call.Arguments) > 0 {
@@ -46,7 +46,7 @@ func checkMasks(p *Pass) {
 func (p *Pass) checkMask(intrinsic int, mask token.Range) {
 	report := func() *Candidate {
 		return p.Report(mask, p.Text(intrinsic)+" gets a 32-bit mask, and HIP accepts only 64 bits",
-			"on ROCm call the form without _sync, with a width of 32; or pass a 64-bit mask, if the code suits 64 lanes").UnlessDeclared(p.Text(intrinsic))
+			"on ROCm call the form without _sync, with a width of 32; or pass a 64-bit mask, if the code suits 64 lanes").UnlessDeclared(p.Text(intrinsic)).asRaw()
 	}
 	for p.Partner(mask.First) == mask.Last && mask.Len() > 2 {
 		mask = p.Inside(mask.First)

@@ -83,8 +83,8 @@ func (p *Pass) checkHelper(i int, helper compat.Helper) {
 
 func (p *Pass) checkHIPName(i int, name rules.Availability) {
 	switch step := p.DirectivesBefore(i); {
-	case p.InCode(i) && name.Member == p.IsMember(i) && !p.IsPasted(i) && (name.Member || !p.IsOwn(i)) && p.Qualifier(i) == "":
-		p.reportName(i, p.Text(i), name)
+	case p.InCode(i) && name.Member == p.IsMember(i) && !p.IsPasted(i) && (name.Member || !p.AsRaw().IsOwn(i)) && p.Qualifier(i) == "":
+		p.reportName(i, p.Text(i), name).asRaw()
 	case p.InCode(i) || name.Removed == 0 || p.Node.Steps[step].Condition == nil:
 	case !p.hasSuccessor(step, p.Text(i), name):
 		if c := p.reportName(i, p.Text(i), name); c != nil {

@@ -21,8 +21,9 @@ void run() { kernel<<<1, dim3(kWarpSize, 32)>>>(); }`,
 		Good: `constexpr int kWarpSize = 64;
 void run() { kernel<<<1, dim3(kWarpSize, 1024 / kWarpSize)>>>(); }`,
 	},
-	Cue:   namesWarpWidth,
-	Check: checkBlockSizes,
+	Cue:          namesWarpWidth,
+	FollowsWidth: true,
+	Check:        checkBlockSizes,
 })
 
 func checkBlockSizes(p *Pass) {

@@ -21,6 +21,17 @@ type Pass struct {
 	candidates []*Candidate
 }
 
+// In a file that an earlier run converted, these three answer as they did in that run.
+
+// Mentions is [analysis.File.Mentions].
+func (p *Pass) Mentions() []analysis.Mention { return p.AsConverted().Mentions() }
+
+// MeansToolkit is [analysis.File.MeansToolkit].
+func (p *Pass) MeansToolkit(i int) bool { return p.AsConverted().MeansToolkit(i) }
+
+// IsOwn is [analysis.File.IsOwn].
+func (p *Pass) IsOwn(i int) bool { return p.AsConverted().IsOwn(i) }
+
 // Report adds a candidate that is a fault in every ROCm configuration, for the caller to narrow.
 func (p *Pass) Report(at token.Range, message, help string) *Candidate {
 	c := p.reportSpan(p.SpanOf(at), p.BranchAt(at.First), message, help)
@@ -42,7 +53,9 @@ func (p *Pass) Export(at token.Range, name string) *Candidate {
 
 // reportSpan is Report for a place that is no token, such as a comment.
 func (p *Pass) reportSpan(span source.Span, branch preproc.Branch, message, help string) *Candidate {
-	c := &Candidate{Finding: p.Source.Finding(&p.rule.Page, span, message, help), Branch: branch, Configs: p.Matrix().ROCm, file: p.Node, converting: p.Converting(), token: -1}
+	c := &Candidate{Finding: p.Source.Finding(&p.rule.Page, span, message, help), Branch: branch, Configs: p.Matrix().ROCm, file: p.Node, converting: p.AsConverted().Converting(), token: -1}
+	c.OnHeaders = p.Ported()
+	c.OnProject = p.IsLeftToOnePlatform(branch) || p.rule.FollowsWidth && p.WarpIsInferred()
 	p.candidates = append(p.candidates, c)
 	return c
 }
@@ -54,4 +67,4 @@ func (p *Pass) hipshiftIsNamed() bool {
 }
 
 // listsEveryPlace reports whether a person must mend each use of a name, so that each is a finding.
-func (p *Pass) listsEveryPlace() bool { return p.hipshiftIsNamed() || p.WasConverted() }
+func (p *Pass) listsEveryPlace() bool { return p.Workspace().NamesHipshift() || p.InConvertedFolder() }

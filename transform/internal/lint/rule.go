@@ -23,6 +23,8 @@ type Rule struct {
 	// Tracks has the names that the rule asks MeansToolkit, IsOwn or UnlessDeclared about, if HIP spells them as CUDA does.
 	// The project's declarations are looked for only of those, and of the names that conversion changes.
 	Tracks []string
+	// FollowsWidth is set if what the rule finds depends on the warp width that hipshift converts for.
+	FollowsWidth bool
 	// Check reports the candidates of one file, and exports its facts.
 	Check func(*Pass)
 	// Conclude is for a rule that needs the whole program. It runs once, after every unit is walked.

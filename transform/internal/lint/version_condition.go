@@ -56,7 +56,6 @@ func checkVersionTests(p *Pass) {
 		taken, alsoSure := onROCm.Pick(p.Node.Summary, group, p.Converter() != rules.NoConverter)
 		switch {
 		case p.Converting() && (analysis.WasRedirected(p.Node.Summary, tests) || !slices.ContainsFunc(p.Node.ConditionIn(p.DirectivesBefore(at), true), current.IsMacro)):
-		case len(p.Graph().Definitions(p.Text(at))) > 0 && !p.Converting(): // the project gives ROCm a value
 		case p.Converting() && (!sure || !alsoSure):
 			p.reportVersionTest(at, "it counts as 0 in this test")
 		case sure && alsoSure && wanted != taken && !p.looksMeant(group, wanted, taken):
@@ -143,6 +142,6 @@ func (p *Pass) reportVersionTest(at int, effect string) {
 		help = "say what ROCm should do: add defined(__HIP_DEVICE_COMPILE__) to the test"
 	}
 	if c := p.Report(token.At(at), state+", so "+effect, help); !p.Converting() {
-		c.UnlessDeclared(macro) // which marks it as one that taking out a definition can cause
+		c.UnlessDeclared(macro) // the project gives ROCm a value
 	}
 }

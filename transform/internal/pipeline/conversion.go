@@ -3,9 +3,7 @@ package pipeline
 import (
 	"cmp"
 	"errors"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/hipshift/hipshift/rules"
 	"github.com/hipshift/hipshift/transform/internal/change"
@@ -32,6 +30,8 @@ type ConvertedFile struct {
 	// Places counts what changes, by CUDA library.
 	Places map[string]int
 	Needs  change.Needs
+	// History is what the record must keep of it, from this run and earlier ones.
+	History project.History
 
 	edits    []source.Edit
 	prologue emit.Prologue
@@ -68,25 +68,26 @@ func (r *run) convert(warp WarpChoice) *Conversion {
 	})
 	r.reportOutsiders(files)
 	files = slices.DeleteFunc(files, func(file *units.File) bool { return !r.isConverted(file) })
-	parts, headers := r.inheritedParts(files), r.inheritedHeaders(files)
+	parts, gainers := r.inheritedParts(files), r.gainersOfHeaders(files)
 
 	c := &Conversion{WarpChoice: warp}
 	for _, file := range selected {
 		read := r.readToConvert(file)
-		converted := &ConvertedFile{File: file, NewPath: file.Path, Places: read.converted, Needs: read.needs, edits: read.edits, prologue: read.prologue}
+		converted := &ConvertedFile{File: file, NewPath: file.Path, Places: read.converted, Needs: read.needs, History: read.history, edits: read.edits, prologue: read.prologue}
 		if r.renamed[file] {
-			converted.NewPath = strings.TrimSuffix(file.Path, path.Ext(file.Path)) + ".hip"
+			converted.NewPath, converted.History.Renamed = project.HIPName(file.Path), true
 		}
 		needs := &converted.Needs
 		needs.Parts = slices.Concat(needs.Parts, parts[file])
 		slices.SortFunc(needs.Parts, func(a, b compat.Part) int { return cmp.Compare(a.Name, b.Name) })
 		needs.Parts = slices.Compact(needs.Parts)
-		needs.Headers = slices.DeleteFunc(slices.Clone(needs.Headers), func(header string) bool { return headers[header][file.ID] && !r.includesItself(file) })
+		needs.Headers = slices.DeleteFunc(slices.Clone(needs.Headers), func(header string) bool { return r.Graph.IncludesOneWay(file, gainers[header]) })
+		c.Binding = c.Binding || file.HasWarpCode && file.Language != project.HIPSource && len(read.edits) > 0
 		c.Files, c.Oldest = append(c.Files, converted), max(c.Oldest, read.oldest)
-		if file.Language == project.Header || file.Language == project.Other {
-			r.Counts.Headers++
-		} else {
+		if file.Language.IsSource() {
 			r.Counts.Sources++
+		} else {
+			r.Counts.Headers++
 		}
 	}
 	return c
@@ -119,45 +120,49 @@ func (r *run) inheritedParts(files []*units.File) map[*units.File][]compat.Part 
 	return inherited
 }
 
-// inheritedHeaders marks, for each header that some file gains, the files that get it through an include.
-// Those would not gain it in a later run either.
-func (r *run) inheritedHeaders(files []*units.File) map[string][]bool {
-	includers := map[string][]*units.File{}
+// gainersOfHeaders returns the files that gain each header. Those that include them would not gain it in a later run either.
+func (r *run) gainersOfHeaders(files []*units.File) map[string][]*units.File {
+	gainers := map[string][]*units.File{}
 	for _, file := range files {
 		needs := r.readToConvert(file).needs
 		for _, header := range needs.Headers {
-			includers[header] = append(includers[header], file.Includers...)
+			gainers[header] = append(gainers[header], file)
 		}
 		for _, part := range needs.Parts {
-			includers[part.Requires] = append(includers[part.Requires], file.Includers...)
+			gainers[part.Requires] = append(gainers[part.Requires], file)
 		}
 	}
-	inherited := map[string][]bool{}
-	for header, files := range includers {
-		inherited[header] = r.Graph.Spread(files, units.Up)
-	}
-	return inherited
-}
-
-func (r *run) includesItself(file *units.File) bool {
-	return len(file.Includers) > 0 && r.Graph.Spread(file.Includers, units.Up)[file.ID]
+	return gainers
 }
 
 var (
 	errOutside         = errors.New("it is included and has CUDA in it, but is not among the paths to convert")
+	errNotRenamed      = errors.New("it is now included as a .hip file, but is not among the paths to convert")
 	errIncludesRenamed = errors.New("it includes a file that gets a new name, but is not among the paths to convert")
 )
 
 // reportOutsiders names the files that need changing too, but lie outside the given paths.
 func (r *run) reportOutsiders(read []*units.File) {
+	causes := map[*units.File]error{}
 	for _, file := range read {
 		if !r.isSelected(file) && len(r.readToConvert(file).edits) > 0 {
-			r.AddUnreadable(r.Workspace, file.Path, errOutside, source.Warning)
+			causes[file] = errOutside
 		}
 	}
 	for _, file := range r.Graph.Files {
-		if !r.isSelected(file) && slices.ContainsFunc(file.Includes, func(edge units.Edge) bool { return r.renamed[edge.To] }) {
-			r.AddUnreadable(r.Workspace, file.Path, errIncludesRenamed, source.Warning)
+		for _, edge := range file.Includes {
+			switch {
+			case !r.renamed[edge.To] || r.isSelected(file) == r.isSelected(edge.To):
+			case r.isSelected(file):
+				causes[edge.To] = errNotRenamed
+			default:
+				causes[file] = errIncludesRenamed
+			}
+		}
+	}
+	for _, file := range r.Graph.Files {
+		if cause := causes[file]; cause != nil {
+			r.AddUnreadable(r.Workspace, file.Path, cause, source.Warning)
 		}
 	}
 }

@@ -3,9 +3,9 @@ package pipeline
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
+	"path"
 	"slices"
 	"syscall"
 
@@ -84,7 +84,7 @@ func IsSystemFailure(err error) bool { return errors.As(err, new(syscall.Errno))
 // checkBuildFiles starts on the build files, which need nothing of the code.
 func (r *run) checkBuildFiles() <-chan []buildfile.Report {
 	reports := make(chan []buildfile.Report, 1)
-	if r.Mode != project.Check || r.Only != nil && !slices.ContainsFunc(slices.Collect(maps.Keys(r.Only)), buildfile.Matches) {
+	if r.Mode != project.Check || !r.wantsBuildFiles() {
 		close(reports)
 	} else {
 		go func() { reports <- buildfile.Check(buildfile.Project{Tree: r.Tree, Config: r.Config, Rules: r.Rules}) }()
@@ -92,9 +92,20 @@ func (r *run) checkBuildFiles() <-chan []buildfile.Report {
 	return reports
 }
 
+// wantsBuildFiles reports whether a finding in one may count. Such a finding depends on build files alone.
+func (r *run) wantsBuildFiles() bool {
+	if r.Only != nil {
+		return slices.ContainsFunc(slices.Collect(maps.Keys(r.Only)), buildfile.Matches)
+	}
+	mayHaveOne := func(asked string) bool {
+		return buildfile.Matches(asked) || project.LanguageOf(asked) == project.Other || project.IsDir(asked)
+	}
+	return r.Focus == nil || slices.ContainsFunc(slices.Collect(maps.Keys(r.Focus)), mayHaveOne) || slices.ContainsFunc(r.Deleted, buildfile.Matches)
+}
+
 func (r *run) addBuildFiles(reports []buildfile.Report) {
 	for _, file := range reports {
-		if !r.Focus.Has(file.Path) && !slices.ContainsFunc(file.Depends, r.Focus.Has) && !slices.ContainsFunc(file.Depends, r.wasDeleted) {
+		if !r.Focus.Has(file.Path) && !slices.ContainsFunc(file.Depends, r.mayHaveChanged) {
 			continue
 		}
 		var findings []confirm.Finding
@@ -107,29 +118,16 @@ func (r *run) addBuildFiles(reports []buildfile.Report) {
 	}
 }
 
-func (r *run) wasDeleted(path string) bool {
-	_, deleted := slices.BinarySearch(r.Deleted, path)
-	return deleted
-}
-
-// Condense leaves the first of a file's findings that have one cause, with the fixes of all.
-func Condense(findings []confirm.Finding) (kept []source.Finding) {
-	type cause struct {
-		rule        *source.Rule
-		path, cause string
+// mayHaveChanged reports whether a Python module, or a package around it, is in the focus or was deleted.
+func (r *run) mayHaveChanged(module string) bool {
+	isTouched := func(file string) bool {
+		_, deleted := slices.BinarySearch(r.Deleted, file)
+		return deleted || r.Focus.Has(file)
 	}
-	first, others := map[cause]int{}, map[int]int{}
-	for _, finding := range findings {
-		key := cause{finding.Rule, finding.Path, finding.Cause}
-		if n, seen := first[key]; seen && finding.Folds() {
-			kept[n].Fix = append(slices.Clip(kept[n].Fix), finding.Fix...)
-			others[n]++
-		} else {
-			first[key], kept = len(kept), append(kept, finding.Finding)
+	for folder := path.Dir(module); folder != r.Tree.Root && project.Within(r.Tree.Root, folder); folder = path.Dir(folder) {
+		if isTouched(path.Join(folder, "__init__.py")) {
+			return true
 		}
 	}
-	for n, count := range others {
-		kept[n].Message += fmt.Sprintf(" (%d more in this file)", count)
-	}
-	return kept
+	return isTouched(module)
 }

@@ -42,7 +42,9 @@ type Outcome struct {
 	InFocus    []bool
 	Conversion *Conversion // nil for a check
 
-	table *hipifymap.Table
+	// These go by the configuration alone, so a later run on the same files shares them.
+	table  *hipifymap.Table
+	listed map[string]bool // see mayBeChosen
 }
 
 // Counts says what a run covered. For a check of some files, it is of the sources that read them.
@@ -68,22 +70,25 @@ type run struct {
 // Run checks or converts, as the workspace's mode says. It writes nothing.
 func Run(w *project.Workspace, job Job) (*Outcome, error) {
 	r := &run{Workspace: w, Job: job, resolver: w.Resolver(job.Compilations)}
+	if r.listed = map[string]bool{}; r.Earlier != nil {
+		r.listed = r.Earlier.listed
+	}
 	if err := r.loadTable(); err != nil {
 		return nil, err
 	}
 	buildFiles := r.checkBuildFiles()
 	r.loadGraph()
-	sources, others := r.chooseSources()
+	sources := r.chooseSources()
 	warp, err := r.chooseWarp()
 	if err != nil {
 		return nil, err
 	}
-	r.program = analysis.NewProgram(units.NewModel(w, r.Graph), sources, others, warp.Warp)
+	r.program = analysis.NewProgram(units.NewModel(w, r.Graph), sources, r.filesToSurvey(), warp.Warp)
 	r.readings = make([][units.States]reading, len(r.Graph.Files))
 	if w.Mode != project.Check {
 		r.Conversion = r.convert(warp)
 	}
-	preferred := r.Graph.Spread(r.Graph.Where(func(file *units.File) bool { return r.InFocus[file.ID] }), units.Up)
+	preferred := r.Graph.Spread(r.Graph.Where(func(file *units.File) bool { return r.InFocus[file.ID] || r.asksForFocus(file) }), units.Up)
 	r.gather(confirm.Walk(r.program.Model, r.rootsToConfirm(), r.preferForced(preferred), r.candidates), preferred)
 	r.addBuildFiles(<-buildFiles)
 	return &r.Outcome, nil
@@ -106,6 +111,10 @@ func (r *run) loadTable() error {
 
 func (r *run) loader() units.Loader {
 	loader := units.Loader{Workspace: r.Workspace, Resolver: r.resolver, Tracked: lint.TrackedNames(), Annotate: r.annotate}
+	// How hipshift converts a header depends on every file, and a database's include folders may lead to any.
+	if r.Converter != rules.Hipshift && !r.HasRecords && r.Compilations == nil && !r.listsOddSources() {
+		loader.MayBeRoot = r.mayBeChosen
+	}
 	if r.Earlier != nil {
 		loader.Reuse = r.Earlier.Graph
 	}
@@ -116,7 +125,7 @@ func (r *run) loadGraph() {
 	if r.Mode != project.Check {
 		r.Graph = r.loader().Load(r.filesToConvert())
 	} else {
-		r.Graph = r.loader().Load(slices.Concat(r.Code(r.Tree.Listing().Files), r.compiledFiles(), r.unlistedFiles()))
+		r.Graph = r.loader().Load(r.filesToCheck())
 		r.Graph.PreferOriginals()
 	}
 	if len(r.Deleted) > 0 {
@@ -135,14 +144,35 @@ func (r *run) loadGraph() {
 
 // annotate notes what the walks and the other files need of a file: its converted conditions, and its traits.
 func (r *run) annotate(f *syntax.File, s *units.Summary) {
-	switch {
-	case r.Converter == rules.Hipshift:
-		change.Conditions(f, s, r.Workspace).NoteConditions(s)
+	if r.Converter == rules.Hipshift || r.FollowsConversion() {
 		s.Traits = analysis.TraitsOf(f, s, r.Rules)
 		s.MayMatter = s.MayMatter || lint.HasCue(f, s)
-	case len(r.Config.ConverterMaps) > 0 && s.Branches > 1 || s.TestsCUDAMacro():
-		change.ByTable(f.File, r.table).NoteConditions(s)
 	}
+	switch {
+	case r.Converter == rules.Hipshift:
+		if project.LanguageOf(f.Source.Path) != project.HIPSource && !r.IsExcluded(f.Source.Path) {
+			s.Converted = change.Conditions(f, s, r.Workspace).ConditionsAfter(s)
+		}
+	case len(r.Config.ConverterMaps) > 0 && s.Branches > 1 || s.TestsCUDAMacro():
+		s.Converted = change.ByTable(f.File, r.table).ConditionsAfter(s)
+	}
+}
+
+// asksForFocus reports whether a condition of a file has a __has_include that may mean a file that was asked for.
+func (r *run) asksForFocus(file *units.File) bool {
+	if r.Mode != project.Check || len(r.Paths) == 0 {
+		return false
+	}
+	for n := range file.Steps {
+		condition := file.Steps[n].Condition
+		for at, word := range condition {
+			if word == "__has_include" && at+2 < len(condition) && len(condition[at+2]) > len(`""`) &&
+				r.Focus.Has(r.resolver.Resolve(file.Path, project.ParseInclude(condition[at+2])).Path) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // preferForced adds the sources that read a file of the focus only because of an -include option.

@@ -24,13 +24,14 @@ type reading struct {
 	needs     change.Needs
 	converted map[string]int
 	oldest    rules.Version
+	history   project.History
 }
 
 // read takes a file through analysis, changes, edits and rules, once. It is safe for concurrent use.
 func (r *run) read(node *units.File, state units.State) *reading {
 	result := &r.readings[node.ID][state]
 	result.once.Do(func() {
-		if node.Refusal != nil || r.program.IsPlain(node) {
+		if result.history = node.History; node.Refusal != nil || r.program.IsPlain(node) {
 			return
 		}
 		f, refusal := r.program.Open(node, state)
@@ -48,6 +49,7 @@ func (r *run) read(node *units.File, state units.State) *reading {
 		if r.Mode != project.Check {
 			result.edits, result.prologue = emit.HIP(f.File, plan), emit.PlacePrologue(f, plan)
 			result.needs, result.converted, result.oldest = plan.Needs, plan.Converted, plan.Oldest
+			result.history = historyAfter(f, plan)
 		}
 		if r.isJudged(node) {
 			result.candidates = lint.Run(f, plan)

@@ -10,20 +10,45 @@ import (
 	"github.com/hipshift/hipshift/transform/internal/units"
 )
 
-// chooseSources returns what the ROCm build compiles, and the other files that count even if no source reads them.
-func (r *run) chooseSources() (sources []units.Root, others []*units.File) {
+// chooseSources returns what the ROCm build compiles.
+func (r *run) chooseSources() []units.Root {
 	switch {
 	case r.Mode != project.Check:
 		r.Counts.SourcesFrom = "the given paths"
 		return r.sourcesToConvert()
 	case r.Compilations != nil:
 		r.Counts.SourcesFrom = "the compilation database"
-		return r.compiledSources(), nil
+		return r.compiledSources()
 	case len(r.Config.Sources) > 0:
 		r.Counts.SourcesFrom = "the key sources"
-		return units.AsRoots(r.Graph.Where(func(file *units.File) bool { return r.mayBeSource(file) && r.isListedSource(file) })), nil
+		return units.AsRoots(r.Graph.Where(func(file *units.File) bool { return r.isListedSource(file) }))
 	}
-	return r.guessSources(), nil
+	return r.guessSources()
+}
+
+// mayBeChosen reports, from its path alone, whether the configuration or a guess may take a file for a source.
+func (r *run) mayBeChosen(file string) bool {
+	if len(r.Config.Sources) == 0 {
+		return project.LanguageOf(file) == project.CUDASource || project.LanguageOf(file) == project.HIPSource
+	}
+	listed, known := r.listed[file]
+	if !known {
+		listed = r.Matches(r.Config.Sources, file) && !r.IsLeftOut(file)
+		r.listed[file] = listed
+	}
+	return listed
+}
+
+// listsOddSources reports whether the key sources may name files that are known only through an include, in any file.
+func (r *run) listsOddSources() bool {
+	return slices.ContainsFunc(r.Config.Sources, func(glob string) bool {
+		return slices.ContainsFunc(extensionsOf(glob), func(extension string) bool { return project.LanguageOf("."+extension) == project.Other })
+	})
+}
+
+// extensionsOf returns those that a glob names, without their dots.
+func extensionsOf(glob string) []string {
+	return strings.FieldsFunc(path.Ext(glob), func(r rune) bool { return strings.ContainsRune(".{,}", r) })
 }
 
 func (r *run) mayBeSource(file *units.File) bool {
@@ -63,13 +88,22 @@ func (r *run) guessSources() []units.Root {
 
 // isListedSource takes a header for a source only if a glob names its extension: src/** means what is compiled there.
 func (r *run) isListedSource(file *units.File) bool {
-	globs := r.Config.Sources
-	if file.Language == project.Header || file.Language == project.Other {
-		globs = slices.DeleteFunc(slices.Clone(globs), func(glob string) bool {
-			return !slices.Contains(strings.FieldsFunc(path.Ext(glob), func(r rune) bool { return strings.ContainsRune(".{,}", r) }), strings.TrimPrefix(path.Ext(file.Path), "."))
-		})
+	if file.IsTwin || !project.Within(r.Tree.Root, file.Path) || !r.mayBeChosen(file.Path) {
+		return false
 	}
-	return r.Matches(globs, file.Path)
+	return file.Language.IsSource() || r.Matches(slices.DeleteFunc(slices.Clone(r.Config.Sources), func(glob string) bool {
+		return !slices.Contains(extensionsOf(glob), strings.TrimPrefix(path.Ext(file.Path), "."))
+	}), file.Path)
+}
+
+// filesToCheck returns the project's code. A conversion reads what is for CUDA only just if something includes it,
+// and its macros are otherwise unknown; a check that must agree does the same.
+func (r *run) filesToCheck() []string {
+	files := slices.Concat(r.Code(r.Tree.Listing().Files), r.compiledFiles(), r.unlistedFiles())
+	if r.FollowsConversion() {
+		return slices.DeleteFunc(files, func(file string) bool { return r.Matches(r.Config.CUDAOnly, file) })
+	}
+	return files
 }
 
 // compiledFiles returns what a compilation database names and exists, even if git ignores it.
@@ -109,44 +143,4 @@ func (r *run) unlistedFiles() (files []string) {
 	}
 	slices.Sort(files)
 	return r.Code(files)
-}
-
-// filesToConvert returns the selected code and, if the result stays a part of the project, the project's other code.
-// What a header needs depends on all that include it, so only then is file by file the same as all at once.
-func (r *run) filesToConvert() []string {
-	files := r.Selection.Files
-	if !r.Selection.Alone {
-		files = slices.Compact(slices.Sorted(slices.Values(slices.Concat(files, r.Tree.Listing().Files))))
-	}
-	files = slices.DeleteFunc(r.Code(files), r.IsLeftOut)
-	return append(files, r.Selection.Named...)
-}
-
-// isSelected reports whether a conversion writes a file.
-func (r *run) isSelected(file *units.File) bool {
-	return r.Selection.Names(file.Path) || r.Selection.Covers(file.Path) && !r.IsExcluded(file.Path)
-}
-
-// isConverted reports whether a file is selected, or is taken to be converted by another run.
-func (r *run) isConverted(file *units.File) bool {
-	return r.isSelected(file) || !r.Selection.Alone && project.Within(r.Tree.Root, file.Path) && !r.IsExcluded(file.Path)
-}
-
-func (r *run) sourcesToConvert() (sources []units.Root, all []*units.File) {
-	if all = r.Graph.Where(r.isConverted); r.RenameToHIP {
-		r.renamed = map[*units.File]bool{}
-	}
-	for _, file := range all {
-		if r.RenameToHIP && file.Language == project.CUDASource && file.Refusal == nil && r.isSelected(file) {
-			r.renamed[file] = true
-		}
-		// A file that was named is converted whatever its extension.
-		if file.Language == project.Other && len(file.Includers) == 0 {
-			file.Language = project.CUDASource
-		}
-		if file.Language != project.Header && file.Language != project.Other {
-			sources = append(sources, units.Root{File: file})
-		}
-	}
-	return sources, all
 }

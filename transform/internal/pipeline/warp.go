@@ -23,28 +23,23 @@ func (r *run) chooseWarp() (WarpChoice, error) {
 	case r.Mode == project.Rename || r.Converter != rules.Hipshift:
 		return WarpChoice{}, nil
 	case r.Mode == project.Check:
-		return r.warpOfProject(r.Graph), nil
+		return r.warpOfProject(r.Graph.Files), nil
 	}
-	reached := r.Graph.Spread(r.Graph.Where(r.isSelected), units.Down)
-	recorded, err := r.RecordedWarp(r.boundByRecord(reached))
+	recorded, err := r.RecordedWarp(r.boundByRecord())
 	if err != nil {
 		return WarpChoice{}, err
-	}
-	hasWarpCode := func(among func(*units.File) bool) bool {
-		return slices.ContainsFunc(r.Graph.Files, func(file *units.File) bool { return file.HasWarpCode && among(file) })
 	}
 	var choice WarpChoice
 	switch {
 	case recorded != "" && r.Config.Warp == "":
 		choice = WarpChoice{Warp: recorded, Reason: "the code around it was converted for that"}
-	case hasWarpCode(r.isConverted):
-		choice = r.warpOfProject(r.withAllHeaders())
+	case slices.ContainsFunc(r.Graph.Files, func(file *units.File) bool { return file.HasWarpCode || file.PicksWarpWidth }):
+		choice = r.warpOfProject(r.withAllHeaders().Files)
 	default:
 		choice.Warp = cmp.Or(r.Config.Warp, r.OutputWarp(), project.Warp32)
 	}
-	choice.Binding = recorded != "" || choice.Warp == project.WarpNative || r.OutputWarp() != "" ||
-		hasWarpCode(func(file *units.File) bool { return reached[file.ID] && r.isConverted(file) })
-	if !hasWarpCode(r.isSelected) {
+	choice.Binding = recorded != "" || choice.Warp == project.WarpNative || r.OutputWarp() != ""
+	if !slices.ContainsFunc(r.Graph.Files, func(file *units.File) bool { return file.HasWarpCode && r.isSelected(file) }) {
 		choice.Reason = ""
 	}
 	return choice, nil
@@ -52,12 +47,13 @@ func (r *run) chooseWarp() (WarpChoice, error) {
 
 // boundByRecord returns the paths whose recorded width the conversion must keep.
 // A copy may be asked for in another, unless it has code that is converted already.
-func (r *run) boundByRecord(reached []bool) (paths []string) {
+func (r *run) boundByRecord() (paths []string) {
+	reached := r.Graph.Spread(r.Graph.Where(r.isSelected), units.Down)
 	if !r.Selection.Alone || r.Config.Warp == "" {
 		paths = slices.Concat(r.Selection.Folders, r.Selection.Named)
 	}
 	for _, file := range r.Graph.Files {
-		if reached[file.ID] && len(file.Parts) > 0 {
+		if reached[file.ID] && len(file.Parts) > 0 || !r.Selection.Alone && r.Selection.Lists(file.Path) && !r.Selection.Covers(file.Path) {
 			paths = append(paths, file.Path)
 		}
 	}
@@ -75,14 +71,14 @@ func (r *run) withAllHeaders() *units.Graph {
 	return loader.Load(append(headers, r.Selection.Named...))
 }
 
-// warpOfProject returns the width for a project whose headers are all in a graph.
-func (r *run) warpOfProject(graph *units.Graph) WarpChoice {
+// warpOfProject returns the width for a project whose headers are all among some files.
+func (r *run) warpOfProject(files []*units.File) WarpChoice {
 	if r.Config.Warp != "" {
 		return WarpChoice{Warp: r.Config.Warp, Reason: "it was asked for"}
 	}
 	// One program's choice must not decide for the others in a tree of several.
-	alone := !slices.ContainsFunc(graph.Files, func(file *units.File) bool { return file.HasWarpCode && !file.PicksWarpWidth })
-	for _, file := range graph.Files {
+	alone := !slices.ContainsFunc(files, func(file *units.File) bool { return file.HasWarpCode && !file.PicksWarpWidth })
+	for _, file := range files {
 		if file.PicksWarpWidth && file.Language != project.HIPSource && (file.Language == project.Header || alone) {
 			return WarpChoice{Warp: project.WarpNative, Reason: r.Display(file.Path) + " picks a width of its own for ROCm"}
 		}

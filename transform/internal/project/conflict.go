@@ -1,6 +1,7 @@
 package project
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
@@ -56,18 +57,15 @@ func (w *Workspace) RefuseOtherRange(selected *Selection) error {
 
 // OutputWarp returns the warp width of the code that is in the output folder already, or "".
 func (w *Workspace) OutputWarp() Warp {
-	if w.OutDir == "" {
-		return ""
-	}
-	if record, _ := ReadRecord(w.Tree, w.OutDir); record != nil { // RefuseMixedOutput reports one that cannot be read
+	if record := w.outputRecord(); record != nil {
 		return record.Warp
 	}
 	return ""
 }
 
 // RefuseMixedOutput fails if the output folder would keep code of an earlier run that does not suit this one.
-// written has the files that this run puts there.
-func (w *Workspace) RefuseMixedOutput(warp Warp, written map[string]bool) error {
+// written has the files that this run puts there, and inputs those that it converts.
+func (w *Workspace) RefuseMixedOutput(warp Warp, written, inputs map[string]bool) error {
 	out := OpenTree(w.OutDir)
 	record, err := ReadRecord(out, w.OutDir)
 	if record == nil {
@@ -78,12 +76,14 @@ func (w *Workspace) RefuseMixedOutput(warp Warp, written map[string]bool) error 
 	if !otherWarp && !olderROCm {
 		return nil
 	}
+	outdated := w.outdatedOutputs(inputs)
 	for _, file := range out.Listing().Files {
 		if written[file] || LanguageOf(file) == Other || compat.IsHeader(file) {
 			continue
 		}
 		text, _ := out.Read(file) // one that cannot be read is not built either
 		switch {
+		case outdated[file] == fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(text))): // it is removed, as nobody edited it
 		case otherWarp && (strings.Contains(text, compat.FileName) || strings.Contains(text, "warpSize")):
 			return fmt.Errorf("%s was converted for the warp width %q, and would compute wrong results beside code for %q; pass --warp %[2]s, or convert into an empty folder",
 				w.Display(file), record.Warp, warp)

@@ -3,6 +3,7 @@ package project
 import (
 	"context"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/hipshift/hipshift/transform/git"
@@ -13,7 +14,7 @@ func askGit(dir string, args ...string) (string, error) {
 }
 
 func splitNUL(output string) []string {
-	return strings.FieldsFunc(output, func(r rune) bool { return r == 0 })
+	return slices.DeleteFunc(strings.Split(output, "\x00"), func(field string) bool { return field == "" })
 }
 
 // RepositoryOf returns the top of the git work tree around dir, or "".

@@ -18,7 +18,8 @@ type Listing struct {
 	Ignored int
 	Errors  map[string]error // by the folder that could not be read, or whose manifest could not
 
-	outputFolders map[string]bool // the folders below the root that have a manifest
+	outputFolders map[string]bool    // the folders below the root that have a manifest
+	copies        map[copyKey]string // the files that their manifests record
 }
 
 func newListing() *Listing {
@@ -43,6 +44,7 @@ func (l *Listing) without(test func(file string) bool) *Listing {
 		Ignored:       l.Ignored,
 		Errors:        maps.Clone(l.Errors),
 		outputFolders: maps.Clone(l.outputFolders),
+		copies:        l.copies,
 	}
 	maps.DeleteFunc(rest.Errors, func(folder string, _ error) bool { return test(folder) })
 	maps.DeleteFunc(rest.outputFolders, func(folder string, _ bool) bool { return test(folder) })

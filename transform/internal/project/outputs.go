@@ -23,22 +23,39 @@ func (t *Tree) withoutOutputs(all *Listing) *Listing {
 	if len(all.outputFolders) == 0 {
 		return all
 	}
-	recorded, unusable := map[string]bool{}, map[string]error{}
+	recorded, unusable, copies := map[string]bool{}, map[string]error{}, map[copyKey]string{}
 	for folder := range all.outputFolders {
 		records, err := t.readManifest(folder)
 		if err != nil {
 			unusable[folder] = err
 		}
 		for _, record := range records {
-			recorded[path.Join(folder, string(record.Path))] = true
+			file := path.Join(folder, string(record.Path))
+			if recorded[file] = true; record.Input != "" {
+				copies[copyKey{folder, path.Join(folder, string(record.Input))}] = file
+			}
 		}
 	}
 	rest := all.without(func(file string) bool {
 		return recorded[file] || withinAny(unusable, file) || isOwn(all.outputFolders, file)
 	})
-	rest.outputFolders = all.outputFolders
+	rest.outputFolders, rest.copies = all.outputFolders, copies
 	maps.Copy(rest.Errors, unusable)
 	return rest
+}
+
+// copyKey is an output folder, and a file that was converted into it.
+type copyKey struct{ folder, input string }
+
+// copyFor returns the converted copy of a file in the output folder that another file lies in, or "".
+func (t *Tree) copyFor(other, input string) string {
+	copies := t.Listing().copies
+	for folder := dirOf(other); len(copies) > 0 && folder != t.Root && Within(t.Root, folder); folder = path.Dir(folder) {
+		if file, ok := copies[copyKey{folder, input}]; ok {
+			return t.Find(file)
+		}
+	}
+	return ""
 }
 
 func (t *Tree) readManifest(folder string) ([]manifest.Record, error) {
@@ -57,4 +74,33 @@ func (t *Tree) readManifest(folder string) ([]manifest.Record, error) {
 func isOwn(outputFolders map[string]bool, file string) bool {
 	end := strings.LastIndex(file, "/"+ownPrefix)
 	return end >= 0 && withinAny(outputFolders, file[:end])
+}
+
+// OutputHistories returns those of the files that earlier runs wrote to the output folder, and that stay there
+// since their input still exists. A build may convert into one folder piece by piece.
+func (w *Workspace) OutputHistories() map[string]History {
+	record := w.outputRecord()
+	if record == nil || len(record.Files) == 0 {
+		return nil
+	}
+	written, _ := w.Tree.readManifest(w.OutDir) // whoever writes the folder reports one that cannot be read
+	histories := map[string]History{}
+	for _, file := range written {
+		if history, ok := record.Files[string(file.Path)]; ok && Exists(path.Join(w.OutDir, string(file.Input))) {
+			histories[string(file.Path)] = history
+		}
+	}
+	return histories
+}
+
+// outdatedOutputs returns the recorded digests of the files in the output folder whose input is gone, or is among some that are converted anew.
+func (w *Workspace) outdatedOutputs(inputs map[string]bool) map[string]string {
+	written, _ := w.Tree.readManifest(w.OutDir) // whoever writes the folder reports one that cannot be read
+	digests := map[string]string{}
+	for _, file := range written {
+		if input := path.Join(w.OutDir, string(file.Input)); inputs[input] || !Exists(input) {
+			digests[path.Join(w.OutDir, string(file.Path))] = file.Digest
+		}
+	}
+	return digests
 }

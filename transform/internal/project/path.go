@@ -21,6 +21,9 @@ const (
 	Header
 )
 
+// IsSource reports whether a build compiles such a file, as opposed to including it.
+func (l Language) IsSource() bool { return l != Header && l != Other }
+
 // LanguageOf goes by the extension, in either case.
 func LanguageOf(file string) Language {
 	switch strings.ToLower(path.Ext(file)) {
@@ -35,6 +38,9 @@ func LanguageOf(file string) Language {
 	}
 	return Other
 }
+
+// dirOf is [path.Dir] for an absolute path that is clean already, and much cheaper.
+func dirOf(file string) string { return file[:max(1, strings.LastIndexByte(file, '/'))] }
 
 // Within reports whether file is dir or lies below it.
 func Within(dir, file string) bool {

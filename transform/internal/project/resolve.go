@@ -89,10 +89,41 @@ type Resolver struct {
 	*Index
 	Rules *rules.Set
 	Dirs  []string
+	// PrefersCopies makes a file in an output folder find the converted copies there in place of their originals, as its build does.
+	PrefersCopies bool
+
+	answers sync.Map // searchKey to Resolution
+}
+
+type searchKey struct {
+	dir string
+	Include
 }
 
 // Resolve returns the project file that an include in the file from means.
 func (r *Resolver) Resolve(from string, include Include) Resolution {
+	// The files of a folder mostly include the same headers, and get the same answers, except that none finds itself.
+	question := searchKey{dirOf(from), include}
+	answer, known := r.answers.Load(question)
+	if !known {
+		answer = r.search(question.dir+"/", include)
+		r.answers.Store(question, answer)
+	}
+	found := answer.(Resolution)
+	if found.Path == from {
+		found = r.search(from, include)
+	}
+	if !r.PrefersCopies || found.Path == "" || found.Twin {
+		return found
+	}
+	// A compiler looks beside the includer first, also if that leads out of the folder.
+	if file := r.tree.copyFor(from, found.Path); file != "" && (!include.Quoted || found.Path != path.Join(question.dir, include.Name)) {
+		return Resolution{Path: file}
+	}
+	return found
+}
+
+func (r *Resolver) search(from string, include Include) Resolution {
 	if compat.IsHeader(include.Name) {
 		return Resolution{} // hipshift's own, and no part of the project
 	}

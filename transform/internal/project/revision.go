@@ -34,6 +34,7 @@ type differences map[string]node
 type revision struct {
 	differences differences
 	kinds       sync.Map // path to its nodeKind on disk
+	folders     sync.Map // path to its place
 	targets     sync.Map // path of a link to its target
 }
 
@@ -47,10 +48,19 @@ type place struct {
 // mostLinks is how many links Linux follows in one path before it takes them for a loop.
 const mostLinks = 40
 
-// locate follows an absolute path, name by name.
+// locate follows an absolute path. Most files share their folder, so the way there is remembered.
 func (r *revision) locate(file string) place {
-	at := place{node: node{kind: folderNode}, path: "/"}
-	names := strings.Split(file, "/")
+	dir, name := path.Split(file)
+	folder, known := r.folders.Load(dir)
+	if !known {
+		folder = r.follow(place{node: node{kind: folderNode}, path: "/"}, strings.Split(dir, "/"))
+		r.folders.Store(dir, folder)
+	}
+	return r.follow(folder.(place), []string{name})
+}
+
+// follow goes on from a place, name by name.
+func (r *revision) follow(at place, names []string) place {
 	for links := 0; len(names) > 0; {
 		if at.kind != folderNode || links > mostLinks {
 			return place{differs: at.differs}
@@ -81,7 +91,7 @@ func (r *revision) nodeAt(file string) (found node, differs bool) {
 	if found, ok := r.differences[file]; ok {
 		return found, true
 	}
-	if _, hidden := r.differences[path.Dir(file)]; hidden {
+	if _, hidden := r.differences[dirOf(file)]; hidden {
 		return node{}, true
 	}
 	kind, ok := r.kinds.Load(file)
@@ -148,6 +158,9 @@ func (r *revision) read(file string) (string, error) {
 // list turns the listing of a folder on disk into the one that it has at the revision.
 func (r *revision) list(root string, skip []string, onDisk *Listing) *Listing {
 	listing := onDisk.without(func(file string) bool { return withinAny(r.differences, file) })
+	for _, file := range onDisk.Files {
+		r.kinds.Store(file, fileNode) // which spares asking the system again
+	}
 	for folder := range listing.outputFolders {
 		if _, differs := r.differences[path.Join(folder, ManifestName)]; differs {
 			delete(listing.outputFolders, folder)

@@ -60,6 +60,12 @@ func (s *Selection) Covers(file string) bool {
 	return slices.ContainsFunc(s.Folders, func(folder string) bool { return Within(folder, file) })
 }
 
+// Lists reports whether a file is among those selected, be it code or not.
+func (s *Selection) Lists(file string) bool {
+	_, listed := slices.BinarySearch(s.Files, file)
+	return listed
+}
+
 // Names reports whether a file was named by itself.
 func (s *Selection) Names(file string) bool {
 	_, named := slices.BinarySearch(s.Named, file)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"sync"
 
 	"github.com/hipshift/hipshift/rules"
 	"github.com/hipshift/hipshift/transform/internal/compat"
@@ -56,7 +57,11 @@ type Workspace struct {
 	// Home is the folder that fingerprints are relative to. It is the tree's root, unless [widenForCheck] took in more.
 	Home string
 
-	rocmIsFlag bool
+	// HasRecords is set if an earlier run converted some of the code that this one judges.
+	HasRecords bool
+
+	rocmIsFlag   bool
+	outputRecord func() *Record // of the code that is in OutDir already
 }
 
 // defaultROCm is what converted code is written for, if the project does not say.
@@ -108,6 +113,12 @@ func configure(request Request) (*Workspace, error) {
 	}
 	w.Tree = OpenTree(root, skip...)
 	w.Records = newRecords(w.Tree)
+	w.outputRecord = sync.OnceValue(func() (record *Record) {
+		if w.OutDir != "" {
+			record, _ = ReadRecord(w.Tree, w.OutDir) // RefuseMixedOutput reports one that cannot be read
+		}
+		return record
+	})
 	if w.Config, w.Rules, err = LoadConfig(w.Tree, request.RuleNames); err != nil {
 		return nil, err
 	}
@@ -128,7 +139,7 @@ func configure(request Request) (*Workspace, error) {
 // settleRange gives converted code the range that it was converted for, unless another is asked for.
 func (w *Workspace) settleRange() error {
 	records, err := w.Records.Concerning(w.asked())
-	if err != nil || !w.Config.ROCm.IsZero() {
+	if w.HasRecords = len(records) > 0; err != nil || !w.Config.ROCm.IsZero() {
 		return err
 	}
 	var floor rules.Version
@@ -159,11 +170,30 @@ func (w *Workspace) oldestOf(rocm rules.Range) rules.Version {
 	return 0
 }
 
-// With returns the workspace with another state of its files, such as a revision's. The configuration stays today's.
+// AsOf returns the workspace with the files and the records of a revision. The configuration and the range stay today's.
+func (w *Workspace) AsOf(tree *Tree) *Workspace {
+	past := w.With(tree)
+	past.Records = newRecords(tree)
+	records, _ := past.Records.Concerning(w.asked()) // nobody can mend one that was damaged then
+	past.HasRecords = len(records) > 0
+	return past
+}
+
+// With returns the workspace with another content for some of its files.
 func (w *Workspace) With(tree *Tree) *Workspace {
 	other := *w
 	other.Tree = tree
 	return &other
+}
+
+// NamesHipshift reports whether the command or the configuration says that hipshift converts the code.
+func (w *Workspace) NamesHipshift() bool {
+	return w.Converter == rules.Hipshift && !w.ConverterIsAssumed
+}
+
+// FollowsConversion reports whether the run must find what a conversion by hipshift finds, or found.
+func (w *Workspace) FollowsConversion() bool {
+	return w.NamesHipshift() || w.HasRecords && (w.Converter == rules.Hipshift || w.Converter == rules.NoConverter)
 }
 
 // Display returns a path as results give it.
@@ -205,7 +235,7 @@ func (w *Workspace) Code(paths []string) []string {
 
 // Resolver returns the search for includes, with the folders of the configuration and of some compilations.
 func (w *Workspace) Resolver(compilations []Compilation) *Resolver {
-	resolver := &Resolver{Index: NewIndex(w.Tree), Rules: w.Rules}
+	resolver := &Resolver{Index: NewIndex(w.Tree), Rules: w.Rules, PrefersCopies: w.Mode == Check}
 	for _, dir := range w.Config.IncludeDirs {
 		resolver.Dirs = append(resolver.Dirs, w.Tree.Abs(dir))
 	}

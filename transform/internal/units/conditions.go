@@ -6,48 +6,7 @@ import (
 	"strings"
 
 	"github.com/hipshift/hipshift/transform/internal/preproc"
-	"github.com/hipshift/hipshift/transform/internal/token"
 )
-
-// SetConverted records the operands that the converter gives a directive with a condition.
-func (s *Summary) SetConverted(step int, directive token.Directive, operands string) {
-	if s.Converted == nil {
-		s.Converted = map[int][]string{}
-	}
-	s.Converted[step] = preproc.Condition(directive, operands)
-}
-
-// recallConditions takes the conditions that an earlier run converted, each with what it was.
-// Without them, a branch under __HIPCC__ that was under __CUDACC__ would look written for ROCm alone.
-func (f *File) recallConditions(originals map[string]string) {
-	if len(originals) == 0 {
-		return
-	}
-	f.original = map[int][]string{}
-	for n, step := range f.Steps {
-		if original, ok := originals[strings.Join(step.Condition, " ")]; ok && step.Condition != nil {
-			f.original[n] = strings.Fields(original)
-		}
-	}
-}
-
-// ConvertedConditions returns the conditions that this run or an earlier one renames, each with what it was.
-func (f *File) ConvertedConditions() map[string]string {
-	originals := map[string]string{}
-	for n := range f.Steps {
-		before, after := f.conditionOnNVIDIA(n), f.ConditionIn(n, true)
-		// One that only gains a test of ROCm still means the same on NVIDIA.
-		if len(before) == len(after) && !slices.Equal(before, after) {
-			originals[strings.Join(after, " ")] = strings.Join(before, " ")
-		}
-	}
-	for n, step := range f.Steps {
-		if step.Condition != nil && !f.IsConverted(n) {
-			delete(originals, strings.Join(step.Condition, " ")) // its author wrote the same, and the two cannot be told apart
-		}
-	}
-	return originals
-}
 
 // IsConverted reports whether this run or an earlier one changes the condition of a step.
 func (f *File) IsConverted(step int) bool { return f.Converted[step] != nil || f.original[step] != nil }
@@ -55,7 +14,7 @@ func (f *File) IsConverted(step int) bool { return f.Converted[step] != nil || f
 // IsUnderROCmTest reports whether a condition around a branch speaks of ROCm, by its author's choice.
 func (f *File) IsUnderROCmTest(branch preproc.Branch) bool {
 	for step := range f.Around(branch) {
-		if f.MentionsROCm(step) && !f.IsConverted(int(f.Steps[step].Group)) {
+		if tests, _ := f.Tests(step); f.MentionsROCm(step) && !slices.ContainsFunc(tests, f.IsConverted) {
 			return true
 		}
 	}

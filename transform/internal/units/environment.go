@@ -3,6 +3,7 @@ package units
 import (
 	"strings"
 
+	"github.com/hipshift/hipshift/rules"
 	"github.com/hipshift/hipshift/transform/internal/matrix"
 	"github.com/hipshift/hipshift/transform/internal/preproc"
 	"github.com/hipshift/hipshift/transform/internal/project"
@@ -15,9 +16,21 @@ type environment struct {
 	config  int
 	alike   matrix.Set
 	unknown []string
+	// converted is set if hipshift has converted the condition.
+	converted bool
 }
 
 func (e *environment) Macro(name string) (*preproc.Macro, preproc.Truth) {
+	macro, defined := e.lookUp(name)
+	if defined == preproc.False && e.converted {
+		if renamed := e.w.testedOnROCm(name); renamed != name {
+			return e.lookUp(renamed)
+		}
+	}
+	return macro, defined
+}
+
+func (e *environment) lookUp(name string) (*preproc.Macro, preproc.Truth) {
 	definitions := e.w.macros.get(name)
 	for i := range definitions {
 		if d := &definitions[i]; d.in.Has(e.config) {
@@ -56,4 +69,16 @@ func (e *environment) HasInclude(operand string) preproc.Truth {
 		e.alike = e.alike.And(builds.NVIDIA)
 	}
 	return preproc.Unknown
+}
+
+// testedOnROCm returns what a condition tests once hipshift has converted it: #ifdef cudaFoo asks for hipFoo, unless the project
+// defines cudaFoo. A summary cannot know that, so its converted conditions have only the guards and the versions renamed.
+func (m *Model) testedOnROCm(macro string) string {
+	if m.Graph.macros[macro] != nil || IsROCmMacro(macro) {
+		return macro
+	}
+	if name, _ := m.Rules.Name(macro); name.HIP != "" && name.Kind != rules.Guard && name.Kind != rules.VersionMacro {
+		return name.HIP
+	}
+	return macro
 }

@@ -18,6 +18,7 @@ type File struct {
 	Language  project.Language
 	Includes  []Edge // one to each Include step, in order
 	Includers []*File
+	History   project.History // of an earlier conversion
 
 	skipped []int32 // by step: how many from there on define macros that no condition can depend on
 	words   func() map[string][]Use
@@ -49,6 +50,7 @@ type Graph struct {
 	tree      *project.Tree
 	resolver  *project.Resolver
 	byPath    map[string]*File
+	loaded    int
 	macros    map[string]*macroFacts
 	launching map[string]bool
 }
@@ -61,6 +63,8 @@ type Loader struct {
 	Tracked []string
 	// Annotate adds what later stages need of a file to its summary, while its tokens are at hand.
 	Annotate func(*syntax.File, *Summary)
+	// MayBeRoot, if set, tells the files that a walk may start from. Of a file that none of them leads to, only the directives are read.
+	MayBeRoot func(path string) bool
 	// Reuse has summaries that hold wherever Tree does not overlay a file. It may be nil.
 	Reuse *Graph
 }
@@ -71,19 +75,29 @@ func (l Loader) Load(paths []string) *Graph {
 	for _, path := range paths {
 		g.add(path)
 	}
-	for done := 0; done < len(g.Files); {
-		batch := g.Files[done:]
+	l.loadReached(g, g.Where(func(file *File) bool { return l.MayBeRoot == nil || l.MayBeRoot(file.Path) }), inFull)
+	l.loadReached(g, g.Where(func(file *File) bool { return file.Summary == nil }), onlyDirectives)
+	return g
+}
+
+// loadReached loads some files, and those that they lead to and that are not loaded yet.
+func (l Loader) loadReached(g *Graph, batch []*File, wanted detail) {
+	for len(batch) > 0 {
 		found := make([][]project.Resolution, len(batch))
 		parallel.Each(len(batch), func(n int) {
-			found[n] = l.loadFile(batch[n])
-			l.Progress(done+n+1, done+len(batch))
+			found[n] = l.loadFile(batch[n], wanted)
+			l.Progress(g.loaded+n+1, len(g.Files))
 		})
+		var next []*File
 		for n, file := range batch {
 			g.link(file, found[n])
+			Down(file, func(to *File) { next = append(next, to) })
+			next = append(next, g.OriginalOf(file))
 		}
-		done += len(batch)
+		next = slices.DeleteFunc(next, func(file *File) bool { return file == nil || file.Summary != nil })
+		slices.SortFunc(next, func(a, b *File) int { return a.ID - b.ID })
+		g.loaded, batch = g.loaded+len(batch), slices.Compact(next)
 	}
-	return g
 }
 
 func (g *Graph) add(path string) *File {
@@ -97,19 +111,34 @@ func (g *Graph) add(path string) *File {
 	return file
 }
 
-func (l Loader) loadFile(file *File) (found []project.Resolution) {
-	if known := l.Reuse.File(file.Path); known != nil && !l.Tree.Overlays(file.Path) {
+func (l Loader) loadFile(file *File, wanted detail) (found []project.Resolution) {
+	file.History = l.Records.Of(file.Path).HistoryOf(file.Path)
+	if known := l.Reuse.File(file.Path); known != nil && known.detail >= wanted && !l.Tree.Overlays(file.Path) {
 		file.Summary = known.Summary
 	} else {
-		file.Summary = l.summarize(file.Path)
+		file.Summary = l.summarize(file.Path, wanted)
+		file.recallDeclarations(file.History)
 	}
-	file.recallConditions(l.Records.Of(file.Path).ConditionsOf(file.Path))
+	file.recallConditions()
 	for n, step := range file.Steps {
 		if step.Op == preproc.Include {
 			include := project.ParseInclude(step.Operand)
 			file.Includes = append(file.Includes, Edge{Step: n, Include: include})
-			found = append(found, l.Resolver.Resolve(file.Path, include))
+			found = append(found, l.resolve(file.Path, include))
 		}
+	}
+	return found
+}
+
+// resolve lets a conversion follow an include of a .cu file that an earlier run renamed, and so mend it.
+func (l Loader) resolve(from string, include project.Include) project.Resolution {
+	found := l.Resolver.Resolve(from, include)
+	if found.Path != "" || l.Mode == project.Check || project.LanguageOf(include.Name) != project.CUDASource {
+		return found
+	}
+	include.Name = project.HIPName(include.Name)
+	if renamed := l.Resolver.Resolve(from, include); renamed.Path != "" && l.Records.Of(renamed.Path).HistoryOf(renamed.Path).Renamed {
+		return renamed
 	}
 	return found
 }
@@ -203,6 +232,12 @@ func (g *Graph) Spread(seeds []*File, next func(file *File, visit func(*File))) 
 		next(pending[0], visit)
 	}
 	return marked
+}
+
+// IncludesOneWay reports whether a file includes one of some others, directly or not, that does not include it in turn.
+func (g *Graph) IncludesOneWay(file *File, others []*File) bool {
+	below, above := g.Spread([]*File{file}, Down), g.Spread([]*File{file}, Up)
+	return slices.ContainsFunc(others, func(other *File) bool { return below[other.ID] && !above[other.ID] })
 }
 
 // Up leads from a file to those that include it.

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/hipshift/hipshift/transform/internal/matrix"
+	"github.com/hipshift/hipshift/transform/internal/preproc"
 	"github.com/hipshift/hipshift/transform/internal/project"
 )
 
@@ -40,10 +41,18 @@ func AsRoots(files []*File) []Root {
 type Model struct {
 	*project.Workspace
 	Graph *Graph
+	// Conversion is nil unless hipshift converts. It is set after the walks that decide what is converted.
+	Conversion Conversion
 
 	converterDirs []string
 	predefined    sync.Map // name to []definition
 	walkers       sync.Pool
+}
+
+// Conversion says what hipshift makes of the declarations in a branch of a file.
+type Conversion interface {
+	FixesWarpSize(*File, preproc.Branch) bool
+	RenamesDeclaration(file *File, branch preproc.Branch, name string) bool
 }
 
 // NewModel returns the build of a graph, which must be complete.
@@ -62,4 +71,10 @@ func (m *Model) Counts(active matrix.Activity) matrix.Set {
 		return active.Sure
 	}
 	return active.Possible
+}
+
+// ReadsConvertedHeaders reports whether a source is known to read all its headers as hipshift converts them. In a copy that
+// convert writes, .hip files do too. A tree that was converted in place has no copy: there they read what is on disk.
+func (m *Model) ReadsConvertedHeaders(source *File) bool {
+	return m.NamesHipshift() && (m.Mode != project.Check || source.Language != project.HIPSource || m.Records.Of(source.Path) == nil)
 }

@@ -10,8 +10,12 @@ import (
 type Reliance struct {
 	// Macros are the project's macros that the conditions on the way test, directly or through others.
 	Macros []string
-	// OnAbsence is set if something that the unit lacks may matter. Any of its files could have had that.
-	OnAbsence bool
+	// OnUnit is set if any file of the unit may matter, by what it defines or once defined.
+	OnUnit bool
+	// OnHeaders is set if what the file includes may matter, since that decides how the file is converted.
+	OnHeaders bool
+	// OnProject is set if files that the unit does not read may matter, such as those that decide how a header is converted.
+	OnProject bool
 }
 
 // RelianceOf returns what it rests on that the unit reads a branch in one of its visits.
@@ -45,18 +49,16 @@ func (u *Unit) RelianceOf(visit *Visit, branch preproc.Branch) Reliance {
 			continue
 		}
 		r.Macros = append(r.Macros, macro)
-		definitions := 0
 		for n := range u.Visits {
 			definer := &u.Visits[n]
 			for _, step := range definer.File.definesOf(macro) {
 				if define := definer.File.Steps[step]; !definer.Branches[define.In].Possible.IsEmpty() {
-					pending, definitions = append(pending, define.Macro.Body()...), definitions+1
+					pending = append(pending, define.Macro.Body()...)
 					addWay(definer, define.In)
 				}
 			}
 		}
-		r.OnAbsence = r.OnAbsence || definitions == 0
 	}
-	r.OnAbsence = r.OnAbsence || steps >= mostSteps
+	r.OnUnit = len(r.Macros) > 0 || steps >= mostSteps
 	return r
 }

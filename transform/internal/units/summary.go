@@ -48,11 +48,20 @@ type Summary struct {
 	// Converted has the conditions that the converter changes, by step.
 	Converted map[int][]string
 
+	detail     detail
 	defines    func() []int32 // steps, sorted by the macro's name
 	globals    func() map[string][]*Declared
 	rocmGroups func() map[int32]bool
 	openers    func() []int
 }
+
+// detail is how much of a file a summary has.
+type detail uint8
+
+const (
+	onlyDirectives detail = iota // enough to know which macros the project defines
+	inFull
+)
 
 // Refusal is why a file, or the rest of one, is not read.
 type Refusal struct {
@@ -81,9 +90,9 @@ func (f *File) Reread(tree *project.Tree) (*syntax.File, *Refusal) {
 	return parsed, refusal
 }
 
-func (l Loader) summarize(path string) *Summary {
+func (l Loader) summarize(path string, wanted detail) *Summary {
 	set := l.Rules
-	s := &Summary{Outline: preproc.Outline{Branches: 1}}
+	s := &Summary{Outline: preproc.Outline{Branches: 1}, detail: wanted}
 	s.defines, s.globals, s.rocmGroups = sync.OnceValue(s.indexDefines), sync.OnceValue(s.indexGlobals), sync.OnceValue(s.findROCmGroups)
 	s.openers = sync.OnceValue(func() []int { return s.Openers() })
 	f, refusal := parse(l.Tree, path)
@@ -94,6 +103,9 @@ func (l Loader) summarize(path string) *Summary {
 	s.Outline, s.Checksum = preproc.Read(f.File), f.Source.Checksum()
 	s.Suppressions = source.ReadSuppressions(f.Source, f.Comments)
 	s.HasKernels, s.IsTwin = f.Has("__global__") || f.HasLaunch(), strings.HasPrefix(f.Source.Text, rules.TwinMarker)
+	if wanted == onlyDirectives {
+		return s
+	}
 	for word := range f.Words() {
 		lanes, tracked := NamesLanes(word), slices.Contains(l.Tracked, word)
 		if !lanes && !tracked && !LooksLikeHIP(word) && !set.Knows(word) {

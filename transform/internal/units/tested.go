@@ -102,5 +102,8 @@ func (g *Graph) Definitions(macro string) []*preproc.Macro {
 	return nil
 }
 
+// IsTested reports whether a condition can depend on a macro that the project defines. It needs a [Model].
+func (g *Graph) IsTested(macro string) bool { return g.macros[macro] != nil && g.macros[macro].tested }
+
 // MayLaunch reports whether some definition of a macro launches a kernel. It needs a [Model].
 func (g *Graph) MayLaunch(macro string) bool { return g.launching[macro] }

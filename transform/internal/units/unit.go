@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/hipshift/hipshift/transform/internal/compat"
 	"github.com/hipshift/hipshift/transform/internal/matrix"
 	"github.com/hipshift/hipshift/transform/internal/preproc"
 	"github.com/hipshift/hipshift/transform/internal/source"
@@ -68,7 +69,7 @@ type Binding struct {
 	MemberIn    *File
 	Type, Value []string
 	IsMacro     bool
-	ForROCm     bool     // it is declared under a condition that speaks of ROCm
+	Renamed     bool     // conversion gives it the HIP name, as it does a fallback for builds without the toolkit
 	Parameters  []string // of a function-like macro
 }
 
@@ -82,16 +83,17 @@ func (u *Unit) Bindings(name string) []Binding {
 		if u.Model.Graph.macros[name] != nil {
 			for _, n := range visit.File.definesOf(name) {
 				step := visit.File.Steps[n]
-				bindings = appendBinding(bindings, Binding{Activity: visit.Branches[step.In], Value: step.Macro.Body(), Parameters: step.Macro.Parameters(), IsMacro: true})
+				binding := Binding{Activity: visit.Branches[step.In], Value: step.Macro.Body(), Parameters: step.Macro.Parameters(), IsMacro: true}
+				bindings = appendBinding(bindings, u.asRead(binding, name, &visit, step.In))
 			}
 		}
 		if len(visit.File.Declared) > 0 {
 			for _, d := range visit.File.globals()[name] {
-				binding := Binding{Activity: visit.Branches[d.Branch], Type: d.TypeWords, Value: d.ValueWords, ForROCm: visit.File.IsUnderROCmTest(d.Branch)}
+				binding := Binding{Activity: visit.Branches[d.Branch], Type: d.TypeWords, Value: d.ValueWords}
 				if d.Scope != "" {
 					binding.MemberIn = visit.File
 				}
-				bindings = appendBinding(bindings, binding)
+				bindings = appendBinding(bindings, u.asRead(binding, name, &visit, d.Branch))
 			}
 		}
 	}
@@ -102,6 +104,19 @@ func (u *Unit) Bindings(name string) []Binding {
 	return bindings
 }
 
+// asRead returns a binding as the compiler gets it, after any conversion by hipshift.
+func (u *Unit) asRead(b Binding, name string, visit *Visit, branch preproc.Branch) Binding {
+	conversion := u.Model.Conversion
+	if conversion == nil || visit.State != Converted {
+		return b
+	}
+	if at := slices.Index(b.Value, "warpSize"); at >= 0 && conversion.FixesWarpSize(visit.File, branch) {
+		b.Value = slices.Concat(b.Value[:at], []string{compat.Namespace, "::", "warp_size"}, b.Value[at+1:])
+	}
+	b.Renamed = b.MemberIn == nil && conversion.RenamesDeclaration(visit.File, branch, name)
+	return b
+}
+
 // appendBinding folds a repetition into the binding before it, since rules read the list at each use of the name.
 func appendBinding(bindings []Binding, b Binding) []Binding {
 	if len(bindings) >= mostMeanings {
@@ -109,7 +124,7 @@ func appendBinding(bindings []Binding, b Binding) []Binding {
 	}
 	if len(bindings) > 0 {
 		last := &bindings[len(bindings)-1]
-		if last.MemberIn == b.MemberIn && last.IsMacro == b.IsMacro && last.ForROCm == b.ForROCm && slices.Equal(last.Type, b.Type) && slices.Equal(last.Value, b.Value) && slices.Equal(last.Parameters, b.Parameters) {
+		if last.MemberIn == b.MemberIn && last.IsMacro == b.IsMacro && last.Renamed == b.Renamed && slices.Equal(last.Type, b.Type) && slices.Equal(last.Value, b.Value) && slices.Equal(last.Parameters, b.Parameters) {
 			last.Activity = last.Or(b.Activity)
 			return bindings
 		}

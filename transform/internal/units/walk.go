@@ -29,7 +29,7 @@ func (m *Model) Walk(root Root, configs matrix.Set, use func(*Unit)) {
 	}
 	defer m.walkers.Put(w)
 	clear(w.entered)
-	w.root, w.arena = root, w.arena[:0]
+	w.root, w.arena, w.convertsHeaders = root, w.arena[:0], m.ReadsConvertedHeaders(root.File)
 	w.unit = Unit{Model: m, Source: root.File, Visits: w.unit.Visits[:0], Hidden: w.unit.Hidden[:0]}
 
 	state := Converted
@@ -56,7 +56,9 @@ type walker struct {
 	macros  macroTable
 	entered map[entryKey]*entry
 	arena   []matrix.Activity
-	env     environment // of the current test; here, so that no test allocates one
+	// convertsHeaders is [Model.ReadsConvertedHeaders] of the root.
+	convertsHeaders bool
+	env             environment // of the current test; here, so that no test allocates one
 }
 
 // entryKey tells whether a file was read before. For a file with an include guard it is that guard,
@@ -161,6 +163,7 @@ func (w *walker) test(index, step int) (taken, left matrix.Activity) {
 		// Evaluating one configuration shows which others see the same macros.
 		env := &w.env
 		*env = environment{w: w, from: visit.File, config: pending.First(), alike: pending, unknown: env.unknown[:0]}
+		env.converted = visit.State == Converted && w.Converter == rules.Hipshift && w.Matrix.ROCm.Has(env.config)
 		if visit.File.differsByPlatform(step, visit.State) && w.Matrix.NVIDIA.Has(env.config) {
 			env.alike = w.Matrix.NVIDIA.And(pending) // they come first, and read the condition unconverted
 		}
@@ -217,7 +220,7 @@ func (w *walker) stateOver(from *Visit, edge Edge) State {
 	switch {
 	case edge.To.Language == project.HIPSource:
 		return Raw
-	case w.Mode != project.Check: // in a tree that convert writes, .hip files read converted headers too
+	case w.convertsHeaders:
 		return Converted
 	case edge.Twin && w.Converter.IsTorch():
 		return Converted
