@@ -105,18 +105,18 @@ func (a *App) runConvert(f convertFlags) error {
 	if f.toStdout() {
 		return a.convertToStdout(f)
 	}
-	result, err := a.convert(f.ConvertOptions)
-	if err != nil {
-		return err
-	}
+	var result *transform.Result
 	var outcome []string
+	var err error
 	switch {
 	case f.diff:
-		outcome, err = []string{"Nothing was written; `git apply` takes the patch."}, a.printPatch(filesOf(result))
+		if result, err = a.convert(f.ConvertOptions); err == nil {
+			outcome, err = []string{"Nothing was written; `git apply` takes the patch."}, a.printPatch(filesOf(result))
+		}
 	case f.inPlace:
-		outcome, err = a.writeInPlace(output.InPlace{Backup: f.backup, Force: f.force}, result)
+		result, outcome, err = a.convertInPlace(output.InPlace{Backup: f.backup, Force: f.force}, f.ConvertOptions)
 	default:
-		outcome, err = a.writeMirror(output.Mirror{Dir: f.OutDir, Force: f.force}, result)
+		result, outcome, err = a.convertToMirror(output.Mirror{Dir: f.OutDir, Force: f.force}, f.ConvertOptions)
 	}
 	if err != nil {
 		return err
@@ -165,21 +165,41 @@ func (a *App) readInput(path string) ([]byte, error) {
 	return os.ReadFile(path)
 }
 
-func (a *App) writeInPlace(inPlace output.InPlace, result *transform.Result) ([]string, error) {
-	err := a.writeFiles(func(ctx context.Context) error { return inPlace.Write(ctx, filesOf(result)) })
+func (a *App) convertInPlace(inPlace output.InPlace, options transform.ConvertOptions) (*transform.Result, []string, error) {
+	unlock := output.LockProject(options.Paths[0])
+	defer unlock()
+	result, err := a.convert(options)
+	if err != nil {
+		return nil, nil, err
+	}
+	err = a.writeFiles(func(ctx context.Context) error { return inPlace.Write(ctx, filesOf(result)) })
 	switch {
 	case result.Summary.Changed == 0:
-		return nil, err
+		return result, nil, err
 	case inPlace.Backup:
-		return []string{"Changed in place; the old files are kept as *" + output.BackupSuffix + "."}, err
+		return result, []string{"Changed in place; the old files are kept as *" + output.BackupSuffix + "."}, err
 	}
-	return []string{"Changed in place."}, err
+	return result, []string{"Changed in place."}, err
 }
 
-func (a *App) writeMirror(mirror output.Mirror, result *transform.Result) ([]string, error) {
+func (a *App) convertToMirror(mirror output.Mirror, options transform.ConvertOptions) (*transform.Result, []string, error) {
+	wasWritten := mirror.Watch()
+	result, err := a.convert(options)
+	if err != nil {
+		return nil, nil, err
+	}
+	// The result goes by the folder's record, which another run may have changed meanwhile.
+	latest := func() (changes []*transform.Change, err error) {
+		if wasWritten() {
+			if result, err = a.convert(options); err != nil {
+				return nil, err
+			}
+		}
+		return filesOf(result), nil
+	}
 	var done output.Mirrored
-	err := a.writeFiles(func(ctx context.Context) (err error) {
-		done, err = mirror.Write(ctx, filesOf(result))
+	err = a.writeFiles(func(ctx context.Context) (err error) {
+		done, err = mirror.Write(ctx, latest)
 		return err
 	})
 	wrote := fmt.Sprintf("Wrote %s to %s", format.Count(done.Written, "file"), mirror.Dir)
@@ -193,5 +213,5 @@ func (a *App) writeMirror(mirror output.Mirror, result *transform.Result) ([]str
 	for _, path := range done.Kept {
 		outcome = append(outcome, "Kept "+path+": its input is gone, but it was edited.")
 	}
-	return outcome, err
+	return result, outcome, err
 }

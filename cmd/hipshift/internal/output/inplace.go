@@ -51,8 +51,10 @@ func (p InPlace) Write(ctx context.Context, changes []*transform.Change) error {
 
 	// Files get their new names last: a rerun leaves a .hip file as it is, and could not
 	// mend an include or a link that names a file which is gone.
-	if err := ForEach(ctx, generated, writeGenerated); err != nil {
-		return err
+	for _, change := range generated { // in order: a header without its record would pass for an older hipshift's
+		if err := writeGenerated(change); err != nil {
+			return err
+		}
 	}
 	if err := forEachOn(ctx, syncingWorkers, edited, p.rewrite); err != nil {
 		return err
@@ -108,6 +110,9 @@ func isForeign(generated *transform.Change) (bool, error) {
 	}
 	if err != nil || !info.Mode().IsRegular() {
 		return true, err
+	}
+	if isNote(generated.NewPath) {
+		return false, nil // the conversion has read it, however an editor saved it
 	}
 	old, err := os.ReadFile(generated.NewPath)
 	if err != nil {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -27,9 +26,9 @@ type Mirrored struct {
 	Kept               []string // such outputs that were edited, and so stay
 }
 
-// Write brings the folder up to date with the changes, whose paths are relative to the
-// working directory. It returns a [*Refusal] before it changes anything.
-func (m Mirror) Write(ctx context.Context, changes []*transform.Change) (Mirrored, error) {
+// Write brings the folder up to date with some changes, whose paths are relative to the working directory.
+// It asks for them once no other run can write there. It returns a [*Refusal] before it changes anything.
+func (m Mirror) Write(ctx context.Context, latest func() ([]*transform.Change, error)) (Mirrored, error) {
 	if err := os.MkdirAll(m.Dir, 0o777); err != nil {
 		return Mirrored{}, writeError(m.Dir, err)
 	}
@@ -39,6 +38,10 @@ func (m Mirror) Write(ctx context.Context, changes []*transform.Change) (Mirrore
 	}
 	defer lock.Close()
 
+	changes, err := latest()
+	if err != nil {
+		return Mirrored{}, err
+	}
 	plan, err := newMirrorPlan(m, changes)
 	if err != nil {
 		return Mirrored{}, err
@@ -51,20 +54,6 @@ func (m Mirror) Write(ctx context.Context, changes []*transform.Change) (Mirrore
 		return Mirrored{}, err
 	}
 	return plan.outcome, plan.carryOut(ctx)
-}
-
-// lockFolder makes the runs of a parallel build take turns with the manifest.
-func lockFolder(dir string) (*os.File, error) {
-	folder, err := os.Open(dir)
-	if err != nil {
-		return nil, err
-	}
-	// Some cluster file systems have no locks, and must still be usable.
-	if err := syscall.Flock(int(folder.Fd()), syscall.LOCK_EX); err != nil && !errors.Is(err, errors.ErrUnsupported) {
-		folder.Close()
-		return nil, fmt.Errorf("cannot lock %s: %w", dir, err)
-	}
-	return folder, nil
 }
 
 // carryOut records both contents of a file before it replaces one with the other. So a later

@@ -275,8 +275,10 @@ func (p *mirrorPlan) willBeEmpty(folder string) bool {
 
 // countsAsOutput is 0 for hipshift's notes to itself, which a summary does not count, and 1 for any other file.
 func countsAsOutput(name string) int {
-	if strings.HasPrefix(filepath.Base(name), ".hipshift-") {
+	if isNote(name) {
 		return 0
 	}
 	return 1
 }
+
+func isNote(path string) bool { return strings.HasPrefix(filepath.Base(path), ".hipshift-") }
