@@ -20,14 +20,21 @@ func (f *File) Includes(headers ...string) bool {
 	})
 }
 
-// Gets is Includes for a header that conversion may add. Files that include this one in turn do not count:
-// their include may come too late, and they may have gained it only since they were converted first.
+// Gets is Includes for a header that conversion may add. What comes through another file counts only if it always does.
 func (f *File) Gets(header string) bool {
 	if !f.Includes(header) {
 		return false
 	}
-	holders := f.program.including()[f.program.hipFormOf(header)]
-	return slices.Contains(holders, f.Node) || f.Graph().IncludesOneWay(f.Node, holders)
+	p, key := f.program, f.program.hipFormOf(header)
+	holders := p.including()[key]
+	if slices.Contains(holders, f.Node) {
+		return true
+	}
+	return f.Graph().AlwaysIncludes(f.Node, slices.DeleteFunc(slices.Clone(holders), func(holder *units.File) bool {
+		return !slices.ContainsFunc(holder.Includes, func(edge units.Edge) bool {
+			return edge.To == nil && holder.IsUnconditional(edge) && p.hipFormOf(edge.Name) == key
+		})
+	}))
 }
 
 // IsSuperseded reports whether an include is of an older API that ROCm lacks, with no sign that the file uses the newer one.

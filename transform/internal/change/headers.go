@@ -93,6 +93,6 @@ func (p *planner) firstPlatformTest() int {
 
 func (p *planner) includesRuntimeBefore(step int) bool {
 	return slices.ContainsFunc(p.Node.Includes, func(edge units.Edge) bool {
-		return edge.Step < step && edge.To == nil && p.Node.IsTop(p.Node.Steps[edge.Step].In) && p.IncludeAfter(edge) == RuntimeHeader
+		return edge.Step < step && edge.To == nil && p.Node.IsUnconditional(edge) && p.IncludeAfter(edge) == RuntimeHeader
 	})
 }

@@ -81,7 +81,7 @@ func (r *run) convert(warp WarpChoice) *Conversion {
 		needs.Parts = slices.Concat(needs.Parts, parts[file])
 		slices.SortFunc(needs.Parts, func(a, b compat.Part) int { return cmp.Compare(a.Name, b.Name) })
 		needs.Parts = slices.Compact(needs.Parts)
-		needs.Headers = slices.DeleteFunc(slices.Clone(needs.Headers), func(header string) bool { return r.Graph.IncludesOneWay(file, gainers[header]) })
+		needs.Headers = slices.DeleteFunc(slices.Clone(needs.Headers), func(header string) bool { return r.Graph.AlwaysIncludes(file, gainers[header]) })
 		c.Binding = c.Binding || file.HasWarpCode && file.Language != project.HIPSource && len(read.edits) > 0
 		c.Files, c.Oldest = append(c.Files, converted), max(c.Oldest, read.oldest)
 		if file.Language.IsSource() {

@@ -234,11 +234,23 @@ func (g *Graph) Spread(seeds []*File, next func(file *File, visit func(*File))) 
 	return marked
 }
 
-// IncludesOneWay reports whether a file includes one of some others, directly or not, that does not include it in turn.
-func (g *Graph) IncludesOneWay(file *File, others []*File) bool {
-	below, above := g.Spread([]*File{file}, Down), g.Spread([]*File{file}, Up)
+// AlwaysIncludes reports whether a file includes one of some others, directly or not, under no condition.
+// A file that includes it in turn does not count: that include may come too late.
+func (g *Graph) AlwaysIncludes(file *File, others []*File) bool {
+	below, above := g.Spread([]*File{file}, downUnconditionally), g.Spread([]*File{file}, Up)
 	return slices.ContainsFunc(others, func(other *File) bool { return below[other.ID] && !above[other.ID] })
 }
+
+func downUnconditionally(file *File, visit func(*File)) {
+	for _, edge := range file.Includes {
+		if file.IsUnconditional(edge) {
+			visit(edge.To)
+		}
+	}
+}
+
+// IsUnconditional reports whether one of the file's includes is under no #if other than an include guard.
+func (f *File) IsUnconditional(edge Edge) bool { return f.IsTop(f.Steps[edge.Step].In) }
 
 // Up leads from a file to those that include it.
 func Up(file *File, visit func(*File)) {
