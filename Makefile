@@ -23,10 +23,10 @@ lint:
 	go vet ./...
 	golangci-lint run ./...
 
-# Rewrites the fixtures' expected results and docs/rules.md; read the diff before you commit it.
+# Rewrites the fixtures' expected results and the generated pages in docs; read the diff before you commit it.
 update:
 	go test ./transform -run TestConvertFixtures -update
-	go test ./cmd/hipshift -run TestRulesPageIsCurrent -update
+	go test ./cmd/hipshift -run PageIsCurrent -update
 
 # TREE is a folder of CUDA sources; docs/performance.md has the other variables.
 HIPIFY_PERL ?= $(or $(shell command -v hipify-perl),$(or $(HIP_SDK),$(HOME)/.cache/hip-sdk)/usr/bin/hipify-perl)

@@ -22,6 +22,9 @@ type embeddedFile struct {
 func TestLineIndexEqualsTheDecodedData(t *testing.T) {
 	var files []embeddedFile
 	err := filepath.WalkDir("data", func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Name() == "differences" {
+			return fs.SkipDir // which is decoded whole
+		}
 		if err != nil || entry.IsDir() {
 			return err
 		}

@@ -11,7 +11,7 @@ import (
 	"github.com/hipshift/hipshift/transform"
 )
 
-var update = flag.Bool("update", false, "rewrite docs/rules.md, and the expected files in scripts")
+var update = flag.Bool("update", false, "rewrite the generated pages in docs, and the expected files in scripts")
 
 const updateCommand = "go test ./cmd/hipshift -run TestRulesPageIsCurrent -update"
 
@@ -36,10 +36,14 @@ An **error** means that the ROCm build fails, or certainly misbehaves. A **warni
 	return page.String()
 }
 
-func TestRulesPageIsCurrent(t *testing.T) {
-	const path = "../../docs/rules.md"
+func TestRulesPageIsCurrent(t *testing.T) { holdGeneratedPage(t, "rules.md", rulesPage()) }
+
+// holdGeneratedPage fails unless a page in docs has some content. With -update, it writes that.
+func holdGeneratedPage(t *testing.T, name, content string) {
+	t.Helper()
+	path := "../../docs/" + name
 	if *update {
-		if err := os.WriteFile(path, []byte(rulesPage()), 0o644); err != nil {
+		if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -47,7 +51,7 @@ func TestRulesPageIsCurrent(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if string(committed) != rulesPage() {
-		t.Errorf("docs/rules.md is stale; run: %s", updateCommand)
+	if string(committed) != content {
+		t.Errorf("docs/%s is stale; run: make update", name)
 	}
 }

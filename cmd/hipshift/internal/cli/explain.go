@@ -61,10 +61,17 @@ func explain(what string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	differences := differencesPage(set, what)
 	for _, pageOf := range []func(*rules.Set, string) (string, bool){cudaNamePage, cudaHeaderPage, hipNamePage, hipHeaderPage, targets.Explain} {
 		if page, ok := pageOf(set, what); ok {
+			if differences != "" {
+				page += "\n" + differences
+			}
 			return page, nil
 		}
+	}
+	if differences != "" {
+		return differences, nil
 	}
 	return "", fmt.Errorf("%q is no rule, name, header or target that hipshift knows%s", what, suggest.Hint(what, subjects(set)))
 }
@@ -82,6 +89,11 @@ func subjects(set *rules.Set) []string {
 	for cuda := range set.Headers() {
 		header, _ := set.Header(cuda)
 		all = append(all, cuda, header.HIP)
+	}
+	for _, topic := range rules.DifferenceTopics() {
+		for _, difference := range topic.Differences {
+			all = append(all, difference.Names...)
+		}
 	}
 	slices.Sort(all)
 	return slices.DeleteFunc(slices.Compact(all), func(subject string) bool { return subject == "" })

@@ -61,13 +61,18 @@ func cudaHeaderPage(set *rules.Set, cuda string) (string, bool) {
 
 func hipNamePage(set *rules.Set, hip string) (string, bool) {
 	availability, known := set.HIPName(hip)
-	var origins []string
+	origins := cudaNamesOf(set, hip)
+	return hipPage(hip, "a HIP name", origins, availability), known || len(origins) > 0
+}
+
+// cudaNamesOf returns the names that are renamed to a HIP name.
+func cudaNamesOf(set *rules.Set, hip string) (origins []string) {
 	for cuda := range set.Names() {
 		if name, _ := set.Name(cuda); hip != "" && name.HIP == hip {
 			origins = append(origins, cuda)
 		}
 	}
-	return hipPage(hip, "a HIP name", origins, availability), known || len(origins) > 0
+	return origins
 }
 
 func hipHeaderPage(set *rules.Set, hip string) (string, bool) {
