@@ -2,8 +2,10 @@ package transform
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/hipshift/hipshift/transform/internal/pipeline"
@@ -25,14 +27,21 @@ func Check(options CheckOptions) (*Result, error) {
 		go func() { _, _ = c.before() }() // git works while the files are read; its results are taken below
 	}
 	go w.Tree.Listing() // likewise
+	var git sync.WaitGroup
+	var gitError error
+	git.Go(func() { c.job.Sparse, gitError = w.Tree.Sparse() })
 	c.job.Deleted = slices.Sorted(slices.Values(w.Tree.Deleted(revision)))
+	if git.Wait(); gitError != nil {
+		cause, _, _ := strings.Cut(gitError.Error(), "\n")
+		c.notes = append(c.notes, "Git failed, so ignored files were checked too, and deleted ones are unknown: "+cause)
+	}
 	for _, path := range w.Paths {
 		if !project.Exists(path) && !slices.Contains(c.job.Deleted, path) {
 			return nil, w.Missing(path)
 		}
 	}
 	if options.CompileCommands != "" {
-		if c.job.Compilations, err = project.ReadCompileCommands(project.Canonical(w.Dir, options.CompileCommands), w.Tree.Root); err != nil {
+		if err := c.readDatabase(project.Canonical(w.Dir, options.CompileCommands)); err != nil {
 			return nil, err
 		}
 	}
@@ -48,6 +57,15 @@ type checker struct {
 	job     pipeline.Job
 	outcome *pipeline.Outcome
 	before  func() (*project.Tree, error) // at the revision of --since, or else at HEAD
+	notes   []string
+}
+
+func (c *checker) readDatabase(file string) (err error) {
+	var unreadable []string
+	if c.job.Compilations, unreadable, err = project.ReadCompileCommands(file, c.Tree.Root); len(unreadable) > 0 {
+		c.notes = append(c.notes, fmt.Sprintf("Some flags are unknown: %d of the database's response files could not be read, such as %s.", len(unreadable), c.Display(unreadable[0])))
+	}
+	return err
 }
 
 func (c *checker) report(onlyNew bool) (*Result, error) {
@@ -64,6 +82,7 @@ func (c *checker) report(onlyNew bool) (*Result, error) {
 	}
 	summary := summarize(c.Workspace, c.outcome.Counts)
 	summary.Known, summary.Ignored = total-len(findings), c.Tree.Listing().Ignored
+	summary.Notes = append(c.notes, c.outcome.Counts.Notes...)
 
 	const mostMacros = 5
 	hidden := c.outcome.Counts.HiddenLines

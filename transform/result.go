@@ -31,6 +31,8 @@ type Summary struct {
 
 	Suppressed int `json:"suppressed"` // findings that comments turned off
 	Known      int `json:"known"`      // findings left out because [CheckOptions.Since] has them too
+	// Notes are sentences about what else Check could not see, such as the files that a sparse checkout lacks.
+	Notes []string `json:"notes,omitempty"`
 	// UnknownMacros are the macros of unknown value that hid the most code from Check.
 	UnknownMacros []UnknownMacro `json:"unknown_macros,omitempty"`
 

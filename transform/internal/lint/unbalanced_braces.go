@@ -74,7 +74,7 @@ func checkBraces(p *Pass) {
 	opened, file := bracesByBranch(p.File.File, p.Node.Summary), p.Node
 	unbalanced := func(unit *units.Unit) matrix.Set { return whereUnbalanced(unit, file, opened) }
 	groups := unevenGroups(p.Node.Summary, opened)
-	if len(groups) > 0 && p.isTemplate() {
+	if p.IsTemplate { // its own branches may open and close braces too
 		return
 	}
 	for _, group := range groups {
@@ -84,16 +84,6 @@ func checkBraces(p *Pass) {
 				"move the #else or #endif, or the brace, so that each branch closes what it opens").OnlyIf(unbalanced).Cause = "braces"
 		}
 	}
-}
-
-// isTemplate reports whether a file has tags of a template language, such as {% if a %}, whose braces are not C++'s.
-func (p *Pass) isTemplate() bool {
-	for i := range p.Len() {
-		if p.Is(i, "{") && p.Is(i+1, "%", "#") && p.Span(i).End == p.Span(i+1).Start {
-			return true
-		}
-	}
-	return false
 }
 
 // whereUnbalanced returns the configurations in which a file surely opens more or fewer braces than it closes.

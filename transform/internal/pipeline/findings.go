@@ -42,6 +42,7 @@ func (r *run) gather(walks *confirm.Walks, preferred []bool) {
 	}
 	r.Counts.Sources = len(slices.DeleteFunc(slices.Clone(r.program.Roots), func(root units.Root) bool { return !preferred[root.File.ID] }))
 	r.Counts.Headers, r.Counts.HiddenLines = max(0, reached-r.Counts.Sources), walks.HiddenLines()
+	r.noteSparseCheckout(walks)
 	failed := r.Tree.Listing().Errors
 	for _, folder := range slices.Sorted(maps.Keys(failed)) {
 		if r.Focus.Has(folder) && !r.IsExcluded(folder) {

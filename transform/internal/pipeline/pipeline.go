@@ -26,6 +26,7 @@ type Job struct {
 	Focus        project.Focus
 	Compilations []project.Compilation
 	Deleted      []string // sorted
+	Sparse       []string // the files that a sparse checkout leaves out
 	// Earlier is a run on another state of the same files. It saves reading those that are the same.
 	Earlier *Outcome
 	// Only, if it is not nil, has the files whose findings are wanted.
@@ -53,6 +54,7 @@ type Counts struct {
 	Unreached, Unreadable, Suppressed int
 	SourcesFrom                       string
 	HiddenLines                       map[string]int // by unknown macro
+	Notes                             []string       // sentences about what else the run could not see
 }
 
 // run is the state of one run. Each stage sets its fields, and later ones only read them.

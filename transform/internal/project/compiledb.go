@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mattn/go-shellwords"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -23,45 +22,54 @@ type Compilation struct {
 }
 
 // ReadCompileCommands reads a compile_commands.json, or that of a folder. It keeps only sources
-// and include folders below root: the rest are toolkits and other projects.
-func ReadCompileCommands(file, root string) ([]Compilation, error) {
+// and include folders below root: the rest are toolkits and other projects. It also returns the response files that it could not read.
+func ReadCompileCommands(file, root string) (compilations []Compilation, unreadable []string, err error) {
 	if IsDir(file) {
 		file = path.Join(file, "compile_commands.json")
 	}
 	content, err := os.ReadFile(file)
 	if err == nil {
-		content, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), content)
+		content, _, err = transform.Bytes(textDecoder(), content)
 	}
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	var entries []struct {
 		Directory, File, Command string
 		Arguments                []string
 	}
 	if err := json.Unmarshal(content, &entries); err != nil {
-		return nil, fmt.Errorf("%s is not a compilation database: %w", file, err)
+		return nil, nil, fmt.Errorf("%s is not a compilation database: %w", file, err)
 	}
-	var compilations []Compilation
+	responses := &responseFiles{read: map[string][]string{}}
 	for _, entry := range entries {
-		if entry.Arguments == nil {
-			if entry.Arguments, err = shellwords.Parse(entry.Command); err != nil {
-				return nil, fmt.Errorf("%s: the command for %s: %w", file, entry.File, err)
+		compiler, script := command{Canonical(path.Dir(file), entry.Directory), entry.Arguments}, entry.Command
+		compilation := Compilation{Path: Canonical(compiler.dir, entry.File)}
+		if !Within(root, compilation.Path) || LanguageOf(compilation.Path) == Other {
+			continue
+		}
+		if entry.Arguments != nil {
+			script = compiler.shellScript()
+		}
+		for ; script != ""; script = compiler.shellScript() {
+			commands, err := splitCommands(compiler.dir, script)
+			if err != nil {
+				return nil, nil, fmt.Errorf("%s: the command for %s: %w", file, entry.File, err)
 			}
+			compiler = compilerOf(commands, entry.File)
 		}
-		dir := Canonical(path.Dir(file), entry.Directory)
-		compilation := Compilation{Path: Canonical(dir, entry.File)}
-		compilation.readArguments(dir, entry.Arguments)
+		compilation.readArguments(compiler.dir, responses.expand(compiler, map[string]bool{}))
 		compilation.IncludeDirs = slices.DeleteFunc(compilation.IncludeDirs, func(dir string) bool { return !Within(root, dir) })
-		if Within(root, compilation.Path) && LanguageOf(compilation.Path) != Other {
-			compilations = append(compilations, compilation)
-		}
+		compilations = append(compilations, compilation)
 	}
 	if len(compilations) == 0 {
-		return nil, fmt.Errorf("%s compiles no source below %s; was it made in another checkout?", file, root)
+		return nil, nil, fmt.Errorf("%s compiles no source below %s; was it made in another checkout?", file, root)
 	}
-	return compilations, nil
+	return compilations, responses.unreadable, nil
 }
+
+// textDecoder reads UTF-8, and what a byte order mark announces.
+func textDecoder() transform.Transformer { return unicode.BOMOverride(unicode.UTF8.NewDecoder()) }
 
 func (c *Compilation) readArguments(dir string, arguments []string) {
 	options := []struct {

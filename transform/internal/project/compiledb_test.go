@@ -21,10 +21,37 @@ func TestReadCompileCommands(t *testing.T) {
 		{Path: root + "/k.cu", IncludeDirs: []string{root + "/my dir"}, Defines: []string{"A=1 2"}, Undefines: []string{"B"}, Includes: []string{root + "/build/first.h"}},
 		{Path: root + "/h.cpp", Defines: []string{"C"}},
 	}
-	if got, err := project.ReadCompileCommands(root, root); err != nil || !reflect.DeepEqual(got, want) {
+	if got, _, err := project.ReadCompileCommands(root, root); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v (%v), want %+v", got, err, want)
 	}
-	if _, err := project.ReadCompileCommands(root, root+"/another"); err == nil {
+	if _, _, err := project.ReadCompileCommands(root, root+"/another"); err == nil {
 		t.Error("the database of another checkout is accepted")
+	}
+}
+
+func TestCompoundCommandsAndResponseFiles(t *testing.T) {
+	root := project.Canonical("", t.TempDir())
+	for name, text := range map[string]string{
+		"compile_commands.json": `[
+			{"directory": ".", "file": "a.hip", "command": "cd 'é' && cd ../sub && ccache hipcc -Iinc -DA -c ../a.hip 2>log; touch ../a.hip"},
+			{"directory": ".", "file": "b.hip", "arguments": ["/bin/sh", "-c", "(cd sub; hipcc -Iinc ../b.hip | tee log)"]},
+			{"directory": ".", "file": "c.hip", "command": "hipcc @flags.rsp @gone.rsp @c.o.modmap -c c.hip"},
+			{"directory": ".", "file": "d.cu", "arguments": ["nvcc", "--options-file", "more.rsp", "-optf=gone.rsp", "d.cu"]}]`,
+		"flags.rsp": "\xef\xbb\xbf-DF(x)=x;\r\n\"-Imy dir\" @more.rsp",
+		"more.rsp":  `-DS=\"s\" @more.rsp`,
+	} {
+		if err := os.WriteFile(root+"/"+name, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	want := []project.Compilation{
+		{Path: root + "/a.hip", IncludeDirs: []string{root + "/sub/inc"}, Defines: []string{"A"}},
+		{Path: root + "/b.hip", IncludeDirs: []string{root + "/sub/inc"}},
+		{Path: root + "/c.hip", IncludeDirs: []string{root + "/my dir"}, Defines: []string{"F(x)=x;", `S="s"`}},
+		{Path: root + "/d.cu", Defines: []string{`S="s"`}},
+	}
+	got, unreadable, err := project.ReadCompileCommands(root, root)
+	if err != nil || !reflect.DeepEqual(got, want) || !reflect.DeepEqual(unreadable, []string{root + "/gone.rsp"}) {
+		t.Errorf("got %+v, unreadable %v (%v), want %+v", got, unreadable, err, want)
 	}
 }

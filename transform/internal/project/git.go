@@ -66,3 +66,18 @@ func (t *Tree) Deleted(revision string) (files []string) {
 	}
 	return files
 }
+
+// Sparse returns the files that a sparse checkout keeps off the disk. An error means that git cannot read
+// the repository around the tree, and so has told nothing of ignored or deleted files either.
+func (t *Tree) Sparse() (files []string, err error) {
+	if RepositoryOf(t.Root) == "" {
+		return nil, nil
+	}
+	output, err := askGit(t.Root, "ls-files", "-z", "-t")
+	for _, line := range splitNUL(output) {
+		if file, skipped := strings.CutPrefix(line, "S "); skipped && !Exists(t.Abs(file)) {
+			files = append(files, t.Abs(file))
+		}
+	}
+	return files, err
+}

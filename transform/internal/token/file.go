@@ -102,10 +102,12 @@ type File struct {
 	Comments   []source.Span // only those with source.SuppressionMarker
 	Problems   []Problem
 	Braces     int32 // as for a directive, at the end of the file
+	IsTemplate bool  // it has tags of Jinja
 
 	tokens   []token
 	words    wordIndex
 	literals []int32
+	varying  []int // the tokens before or in which a template may add or drop items of a list
 }
 
 // Len returns the number of tokens.

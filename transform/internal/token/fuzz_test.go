@@ -18,11 +18,12 @@ func FuzzScan(f *testing.F) {
 		"u8R\"x(a)\")x\" L'\\'' 1'000e+3 cuda\\\nFree \"open\n' /* hipshift: off */ /*",
 		"#error don't ( \n#pragma once\n#\n) ] ( [ } // \x83\\\nx\u00a0µ\xc2",
 		"{" + strings.Repeat("1,", 130) + "{2, -3}, {4, /* c */ 5}, 6\n#if A\n7}",
+		"{% if not is_rocm %}({% elif a %}f_{{ x }}({# c #}{% else %}[{% endif %})\n#define A {% raw %}{{1}}{% endraw %}{{",
 	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		file, err := token.Scan(&source.File{Text: text})
+		file, err := token.ScanExpanding(&source.File{Text: text})
 		defer file.Release()
 		if err != nil {
 			if !errors.As(err, new(*token.NestingError)) || len(text) <= token.MaxNesting {
@@ -47,7 +48,7 @@ func checkSpans(t *testing.T, f *token.File) {
 			t.Fatalf("token %d is at %v, after one that ends at %d", i, span, end)
 		}
 		gap := strings.TrimLeftFunc(f.Source.Text[end:span.Start], func(r rune) bool { return r <= ' ' || r == '\u00a0' || r == '\\' })
-		if gap != "" && !strings.HasPrefix(gap, "//") && !strings.HasPrefix(gap, "/*") {
+		if !f.IsTemplate && gap != "" && !strings.HasPrefix(gap, "//") && !strings.HasPrefix(gap, "/*") {
 			t.Fatalf("%q was skipped, and is no comment", gap)
 		}
 		if place := f.Source.Place(span); place.Line < 1 || place.Column < 1 || place.EndLine < place.Line {

@@ -23,6 +23,8 @@ type scanner struct {
 	lastWord     int    // the token
 	tableTo      int    // no table starts before this offset
 
+	template *template // nil unless tags are read
+
 	// Where each of these comes next, as far as that was looked for.
 	lineFeed, carriageReturn, marker int
 
@@ -38,9 +40,12 @@ func newFile(text *source.File) *File {
 }
 
 // Scan tokenizes a file. Any bytes are accepted; the only error is a [NestingError].
-func Scan(file *source.File) (*File, error) {
+func Scan(file *source.File) (*File, error) { return scan(file, nil) }
+
+func scan(file *source.File, tags *template) (*File, error) {
 	f := newFile(file)
-	s := scanner{File: f, text: file.Text, at: file.Begin(), nest: nest{outer: -1}, directive: -1, lineFeed: -1, carriageReturn: -1, marker: -1}
+	f.IsTemplate = tags != nil
+	s := scanner{File: f, template: tags, text: file.Text, at: file.Begin(), nest: nest{outer: -1}, directive: -1, lineFeed: -1, carriageReturn: -1, marker: -1}
 	for s.at < len(s.text) && s.err == nil {
 		s.step()
 	}
@@ -90,7 +95,7 @@ func (s *scanner) step() {
 	case separator:
 		s.emit(Punctuator, at+1)
 	case opener:
-		if c != '{' || !s.scanTable() {
+		if c != '{' || !s.scanTag() && !s.scanTable() {
 			s.openBracket(c)
 		}
 	case closer:
@@ -186,6 +191,10 @@ func (s *scanner) scanWord() {
 	if s.prose || s.directive >= 0 && s.directive == len(s.tokens)-1 {
 		s.emit(Prose, end).spliced = spliced
 		s.prose = s.Is(s.directive+1, "error", "warning", "pragma")
+		return
+	}
+	if s.template != nil && s.peek(end) == '{' {
+		s.emitName(s.nameEnd(end))
 		return
 	}
 	s.lastWord = len(s.tokens)

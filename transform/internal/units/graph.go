@@ -19,6 +19,7 @@ type File struct {
 	Includes  []Edge // one to each Include step, in order
 	Includers []*File
 	History   project.History // of an earlier conversion
+	IsTwin    bool            // PyTorch's hipify wrote it, and will write it again
 
 	skipped []int32 // by step: how many from there on define macros that no condition can depend on
 	words   func() map[string][]Use
@@ -119,6 +120,7 @@ func (l Loader) loadFile(file *File, wanted detail) (found []project.Resolution)
 		file.Summary = l.summarize(file.Path, wanted)
 		file.recallDeclarations(file.History)
 	}
+	file.IsTwin = file.hasBanner && !l.isKeptByHand(file)
 	file.recallConditions()
 	for n, step := range file.Steps {
 		if step.Op == preproc.Include {
@@ -128,6 +130,18 @@ func (l Loader) loadFile(file *File, wanted detail) (found []project.Resolution)
 		}
 	}
 	return found
+}
+
+// isKeptByHand reports whether a file that hipify once wrote is now a source like any other, since the build does not write it again.
+func (l Loader) isKeptByHand(file *File) bool {
+	if l.Mode != project.Check || l.NamesHipshift() {
+		return false
+	}
+	if !l.ConverterIsAssumed && !l.Converter.IsTorch() {
+		return true
+	}
+	original := l.Resolver.Original(file.Path)
+	return file.Language == project.HIPSource && l.Matches(l.Config.Sources, file.Path) && (original == "" || l.IsLeftOut(original))
 }
 
 // resolve lets a conversion follow an include of a .cu file that an earlier run renamed, and so mend it.

@@ -39,7 +39,7 @@ type Summary struct {
 	Checksum   uint64
 	Refusal    *Refusal
 	HasKernels bool // it defines or launches a kernel
-	IsTwin     bool // PyTorch's hipify wrote it
+	hasBanner  bool // it starts as PyTorch's hipify starts what it writes
 	Traits
 	// Notable is its words that the rules know, or that speak of HIP or of lanes, in the order of first use.
 	Notable      []string
@@ -74,7 +74,7 @@ func parse(tree *project.Tree, path string) (*syntax.File, *Refusal) {
 	if err != nil {
 		return nil, &Refusal{err, file.Place(source.Span{})}
 	}
-	tokens, err := token.Scan(file)
+	tokens, err := token.ScanExpanding(file)
 	if nesting := new(token.NestingError); errors.As(err, &nesting) {
 		return nil, &Refusal{err, file.Place(source.Span{Start: nesting.Offset, End: nesting.Offset + 1})}
 	}
@@ -102,7 +102,7 @@ func (l Loader) summarize(path string, wanted detail) *Summary {
 	defer f.Release()
 	s.Outline, s.Checksum = preproc.Read(f.File), f.Source.Checksum()
 	s.Suppressions = source.ReadSuppressions(f.Source, f.Comments)
-	s.HasKernels, s.IsTwin = f.Has("__global__") || f.HasLaunch(), strings.HasPrefix(f.Source.Text, rules.TwinMarker)
+	s.HasKernels, s.hasBanner = f.Has("__global__") || f.HasLaunch(), strings.HasPrefix(f.Source.Text, rules.TwinMarker)
 	if wanted == onlyDirectives {
 		return s
 	}

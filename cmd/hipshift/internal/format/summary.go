@@ -23,6 +23,7 @@ func CheckSummary(result *transform.Result) string {
 		lines.add("Checked %s, for ROCm %s with converter %s.", list(covered), s.ROCm, s.Converter)
 	}
 	lines.addLeftOut(s)
+	lines = append(lines, s.Notes...)
 	if len(s.UnknownMacros) > 0 {
 		var macros []string
 		keys := "defines or undefines"
