@@ -58,7 +58,9 @@ type WordLists struct {
 		RunTimeCompilers      []string `toml:"run_time_compilers"`
 	} `toml:"api"`
 	Assembly struct {
+		OwnOpcodes       []string `toml:"own_opcodes"`
 		Opcodes          []string `toml:"opcodes"`
+		VideoOpcodes     []string `toml:"video_opcodes"`
 		Modifiers        []string `toml:"modifiers"`
 		BareInstructions []string `toml:"bare_instructions"`
 	} `toml:"assembly"`

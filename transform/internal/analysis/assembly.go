@@ -42,12 +42,25 @@ func (f *File) AssemblyAt(i int) (Assembly, bool) {
 
 // IsPTX tells PTX from the assembly of AMD GPUs and of hosts.
 func (a Assembly) IsPTX() bool {
-	ptx := &rules.Words().Assembly
-	for word := range strings.FieldsFuncSeq(a.Template, func(r rune) bool { return strings.ContainsRune(" ;{}(),:", r) }) {
-		parts := strings.Split(word, ".")
-		if word == ".reg" || slices.Contains(ptx.Opcodes, parts[0]) && slices.ContainsFunc(parts[1:], func(part string) bool { return slices.Contains(ptx.Modifiers, part) }) {
+	for word := range strings.FieldsFuncSeq(a.Template, func(r rune) bool { return strings.ContainsRune(" \t;{}(),:", r) }) {
+		if showsPTX(word) {
 			return true
 		}
 	}
-	return slices.Contains(ptx.BareInstructions, strings.TrimSpace(a.Template))
+	return slices.Contains(rules.Words().Assembly.BareInstructions, strings.ReplaceAll(a.Template, " ", ""))
+}
+
+func showsPTX(word string) bool {
+	ptx := &rules.Words().Assembly
+	parts := strings.Split(word, ".")
+	opcode, modifiers := parts[0], parts[1:]
+	switch {
+	case word == ".reg" || word == ".pragma" || word == "pmevent":
+		return true
+	case slices.Contains(ptx.OwnOpcodes, opcode):
+		return len(modifiers) > 0
+	case slices.Contains(ptx.VideoOpcodes, opcode):
+		return len(modifiers) >= 3
+	}
+	return slices.Contains(ptx.Opcodes, opcode) && slices.ContainsFunc(modifiers, func(part string) bool { return slices.Contains(ptx.Modifiers, part) })
 }
