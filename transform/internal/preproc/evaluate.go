@@ -147,6 +147,9 @@ func (p *parser) unary() number {
 	if IsIdentifier(word) || strings.HasPrefix(word, spentMark) {
 		return boolean(word == "true")
 	}
+	if bound, ok := strings.CutPrefix(word, boundMark); ok {
+		return number{atLeast: p.literal(bound).bits}
+	}
 	return p.literal(word)
 }
 
@@ -157,5 +160,5 @@ func (p *parser) literal(word string) number {
 	digits := strings.TrimRight(word, "uUlLzZ")
 	bits, err := strconv.ParseUint(strings.ReplaceAll(digits, "'", ""), 0, 64)
 	p.malformed = p.malformed || err != nil
-	return number{int64(bits), bits > math.MaxInt64 || strings.ContainsAny(word[len(digits):], "uU"), err == nil}
+	return number{bits: int64(bits), unsigned: bits > math.MaxInt64 || strings.ContainsAny(word[len(digits):], "uU"), known: err == nil}
 }

@@ -3,6 +3,7 @@ package preproc
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"sync/atomic"
 )
@@ -13,6 +14,8 @@ type Macro struct {
 	Text string
 	// Opaque marks a macro that is surely defined, to a value that is not known.
 	Opaque bool
+	// AtLeast, if it is positive, is what the value of an opaque macro is known to reach.
+	AtLeast int64
 
 	parsed atomic.Pointer[replacement] // made on first use, since most macros are never looked into
 }
@@ -61,6 +64,9 @@ const maxDepth = 1000
 
 // unknownWord stands for a value that is not known. No real token spells it.
 const unknownWord = "<unknown>"
+
+// boundMark is put before the lower bound of a value of which no more is known.
+const boundMark = "<at least>"
 
 // spentMark is put before a macro's name that turns up in its own expansion. As in C, that occurrence is never expanded.
 const spentMark = "<spent>"
@@ -151,6 +157,8 @@ func (e *expander) expandName(out []string, name string, rest []string) (expande
 		return e.within(name, out, body), after
 	case called:
 		return append(out, unknownWord), after
+	case defined == True && macro.AtLeast > 0:
+		return append(out, boundMark+strconv.FormatInt(macro.AtLeast, 10)), rest
 	case defined == Unknown || defined == True && macro.Opaque:
 		return append(out, unknownWord), rest
 	}
@@ -204,7 +212,8 @@ func (m *Macro) parameterIndex(word string) int {
 
 func paste(left, right string) string {
 	const longestName = 1000
-	if left == unknownWord || right == unknownWord || len(left)+len(right) > longestName {
+	if left == unknownWord || right == unknownWord || strings.HasPrefix(left, boundMark) || strings.HasPrefix(right, boundMark) ||
+		len(left)+len(right) > longestName {
 		return unknownWord
 	}
 	return strings.TrimPrefix(left, spentMark) + strings.TrimPrefix(right, spentMark)

@@ -9,6 +9,7 @@ import (
 type number struct {
 	bits            int64
 	unsigned, known bool
+	atLeast         int64 // if positive, what an unknown number is known to reach
 }
 
 func boolean(b bool) number {
@@ -20,6 +21,8 @@ func boolean(b bool) number {
 
 func (n number) truth() Truth {
 	switch {
+	case n.atLeast > 0:
+		return True
 	case !n.known:
 		return Unknown
 	case n.bits != 0:
@@ -34,7 +37,7 @@ func apply(operator string, a, b number) number {
 		switch {
 		case a.truth() == settles || b.truth() == settles:
 			return boolean(settles == True)
-		case a.known && b.known:
+		case a.truth() != Unknown && b.truth() != Unknown:
 			return boolean(settles != True)
 		}
 		return number{}
@@ -46,6 +49,11 @@ func apply(operator string, a, b number) number {
 	}
 	switch operator {
 	case "==", "!=", "<", ">", "<=", ">=":
+		if isAbove(a, b, operator == ">=" || operator == "<") {
+			order, result.known = 1, true
+		} else if isAbove(b, a, operator == "<=" || operator == ">") {
+			order, result.known = -1, true
+		}
 		holds := strings.Contains(operator, [...]string{"<", "=", ">"}[order+1])
 		if operator == "!=" {
 			holds = order != 0
@@ -64,6 +72,11 @@ func apply(operator string, a, b number) number {
 		result.bits = arithmetic(operator, a.bits, b.bits)
 	}
 	return result
+}
+
+// isAbove reports whether the lower bound of a number puts it above a known one, or level with it if that gives the same answer.
+func isAbove(bounded, other number, orLevel bool) bool {
+	return bounded.atLeast > 0 && other.known && other.bits >= 0 && (bounded.atLeast > other.bits || orLevel && bounded.atLeast == other.bits)
 }
 
 func logicalOperator(operator string) (settledBy Truth, ok bool) {

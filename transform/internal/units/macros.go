@@ -28,7 +28,7 @@ func (t *macroTable) reset(root Root) {
 	builds := t.model.Matrix
 	everywhere, onROCm := builds.ROCm.Or(builds.NVIDIA), &matrix.Activity{Sure: builds.ROCm, Possible: builds.ROCm}
 	if !strings.HasSuffix(root.File.Path, ".c") {
-		t.put("__cplusplus", define(opaque, everywhere))
+		t.put("__cplusplus", definition{everywhere, preproc.True, t.model.oldestStandard()})
 	}
 	if root.File.Language == project.HostSource && !root.File.HasKernels {
 		for _, name := range []string{"__HIPCC__", "__HIP__", "__CUDACC__", "__NVCC__"} { // any compiler may read it
