@@ -19,7 +19,7 @@ preserves shuffles and votes, but not this:
 - HIP's coalesced_threads() spans the whole wavefront.
 - Some hipCUB algorithms need a block that is a multiple of the hardware's width.
 
-This is reported where hipshift is the converter.`,
+The last two are reported only where hipshift is the converter.`,
 		Bad: `__device__ void add(int *lock, int *sum) {
   while (atomicCAS(lock, 0, 1) != 0) {}
   *sum += 1;
@@ -31,9 +31,8 @@ This is reported where hipshift is the converter.`,
   }
 }`,
 	},
-	Applies: WherePorted,
-	Cue:     onlyGPUCode,
-	Check:   checkLockstep,
+	Cue:   onlyGPUCode,
+	Check: checkLockstep,
 })
 
 func checkLockstep(p *Pass) {
@@ -49,6 +48,9 @@ func checkLockstep(p *Pass) {
 			p.Report(token.At(loop), "this wait hangs if the thread that ends it is in the same wavefront, which is two warps on a 64-lane GPU",
 				"wait with __syncthreads(), or do the work inside the loop, in the branch that finds the wait over")
 		}
+	}
+	if !p.Converting() {
+		return // in a port that people made, the width of a wavefront is no news
 	}
 	for i := range p.Uses("coalesced_threads") {
 		if p.Shared(i) && p.Is(i+1, "(") && !p.HasOwnGroups() {
