@@ -32,6 +32,10 @@ func TestLineIndexEqualsTheDecodedData(t *testing.T) {
 		if err != nil {
 			return err
 		}
+		if entry.Name() == "scripts.toml" {
+			_, err := tomlfile.Decode(path, content, new(ScriptFacts))
+			return err
+		}
 		if entry.Name() == "words.toml" {
 			_, err := tomlfile.Decode(path, content, new(WordLists)) // which rejects a key that has no field
 			return err

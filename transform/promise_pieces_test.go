@@ -108,7 +108,7 @@ var conditionPieces = []string{
 var buildFilePieces = map[string][]string{
 	"CMakeLists.txt":    {"set(GPU_TARGETS gfx90a)", "set(GPU_TARGETS gfx940)", "list(APPEND CMAKE_HIP_FLAGS --use_fast_math)", "set(N§ 1)"},
 	"build.sh":          {`export PYTORCH_ROCM_ARCH="gfx1100:xnack-"`, "hipcc -rdc=true s§.cu", "echo §"},
-	"bench/run.py":      {"if torch.version.hip: from bench.amd import prepare", "if torch.version.hip: from bench import gone", "n§ = 1"},
+	"bench/run.py":      {"if torch.version.hip: from bench.amd import prepare", "if torch.version.hip: from bench import gone", "if torch.version.hip: v§ = float(torch.version.cuda)", "n§ = 1"},
 	"bench/amd.py":      {"def prepare(): pass", "n§ = 1"},
 	"bench/__init__.py": {"n§ = 1"},
 }

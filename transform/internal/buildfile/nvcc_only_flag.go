@@ -2,8 +2,10 @@ package buildfile
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hipshift/hipshift/rules"
 	"github.com/hipshift/hipshift/transform/internal/buildfile/eval"
@@ -51,13 +53,19 @@ func checkNVCCFlags(p *pass) {
 		return
 	}
 	direct := b.FlowToHIPCompiler()
-	var extension *eval.Flow
-	if isExtension && (b.TestsForROCm() || hasROCmSources(p)) {
-		extension = b.In(eval.Situation{OnROCm: true, DefaultOptions: true, EntersROCmCode: true}).FlowToExtension()
+	var extension, besideToolkit *eval.Flow
+	if isExtension && (b.TestsForROCm() || hasROCmSources(p)) && !loadsForOneNVIDIAChip(p.Text) {
+		extension = b.In(eval.Situation{OnROCm: true, DefaultOptions: true, EntersROCmCode: true, EntersBlocksThatTestForROCm: true, BuildsExtensions: true}).FlowToExtension()
+		besideToolkit = b.In(eval.Situation{OnROCm: true, DefaultOptions: true, HasCUDAToolkit: true, PassesExits: true}).FlowToExtension()
 	}
 	for _, use := range uses {
 		s := b.StatementAt(use.Start)
 		if !direct.Has(s) && !extension.Has(s) {
+			if besideToolkit.Has(s) {
+				p.report(use.Span, p.Slice(use.Span)+" is an option of nvcc, and reaches hipcc if a CUDA toolkit is installed too: an older PyTorch then sets CUDA_HOME on ROCm",
+					"test for ROCm first, or add `torch.version.cuda is not None` to the test of CUDA_HOME").Severity = source.Warning
+				besideToolkit = nil // one change mends them all
+			}
 			continue
 		}
 		message := p.Slice(use.Span) + " is an option of nvcc, and reaches hipcc"
@@ -68,6 +76,13 @@ func checkNVCCFlags(p *pass) {
 			finding.Severity = source.Warning
 		}
 	}
+}
+
+var chipSpecificCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`code=(sm|compute)_\d+[af]\b`) })
+
+// loadsForOneNVIDIAChip reports whether a file compiles at run time for a target such as sm_90a. Its callers must ask for the device first.
+func loadsForOneNVIDIAChip(text string) bool {
+	return !strings.Contains(text, "extra_compile_args") && chipSpecificCode().MatchString(text)
 }
 
 func flagHelp(flag rules.Flag) string {

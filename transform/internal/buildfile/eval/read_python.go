@@ -8,6 +8,7 @@ import (
 )
 
 func (r *reader) readPython(file *outline.Node) {
+	r.nodeScopes = map[*outline.Node]*Scope{}
 	python := &pythonReader{reader: r, passesOn: map[string]bool{}}
 	for _, module := range file.Children {
 		python.statement(module)
@@ -21,6 +22,7 @@ type pythonReader struct {
 }
 
 func (r *pythonReader) statement(n *outline.Node) {
+	r.nodeScopes[n] = r.scope
 	switch n.Kind {
 	case outline.Unparsed:
 		r.narrow(unknown())

@@ -39,7 +39,7 @@ func (r *pythonReader) condition(n *outline.Node) *Condition {
 		}
 	case n.Kind == "call" && len(n.Child("arguments").Children) > 2 && !r.isEnvironmentLookup(n) && r.callee(n) != "getattr":
 		// The name of a function says too little about a call with arguments.
-	case n.Kind == "call", n.Kind == "identifier", n.Kind == "attribute":
+	case n.Kind == "call", n.Kind == "identifier", n.Kind == "attribute", n.Kind == "true":
 		return r.isSet(r.operand(n), n.Span)
 	}
 	return r.opaque(n.Span)

@@ -65,7 +65,7 @@ func (r *reader) openUnit(function string) {
 }
 
 func (r *reader) openChain(head source.Span) {
-	chain := &Chain{Head: head}
+	chain := &Chain{Head: head, Scope: r.scope}
 	r.Chains = append(r.Chains, chain)
 	r.frames = append(r.frames, &frame{outer: r.scope, chain: chain})
 }

@@ -28,8 +28,9 @@ type Script struct {
 	Comparisons []*Condition // every test that is not made of others
 	Imports     []Import
 
-	calls    []call
-	literals []literal
+	calls      []call
+	literals   []literal
+	nodeScopes map[*outline.Node]*Scope // of Python's statements
 
 	words   []Word                  // sorted
 	writers map[string][]*Statement // by variable

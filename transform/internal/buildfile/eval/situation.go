@@ -10,6 +10,12 @@ type Situation struct {
 	DefaultOptions bool
 	// EntersROCmCode assumes that what is written for ROCm alone runs, whatever other tests surround it.
 	EntersROCmCode bool
+	// EntersBlocksThatTestForROCm assumes the same of a block in which a test tells ROCm from the other platforms.
+	EntersBlocksThatTestForROCm bool
+	// BuildsExtensions assumes that PyTorch's extensions are built, whatever tests that are not about the GPU surround them.
+	BuildsExtensions bool
+	// HasCUDAToolkit assumes that a CUDA toolkit is installed too, and that PyTorch is so old that it finds one on ROCm.
+	HasCUDAToolkit bool
 	// PassesExits assumes that the build gets past each return or fatal error that it is not sure to meet.
 	PassesExits bool
 	// NoGuesses leaves a test unknown if it only suggests a platform. It is for a caller that cannot afford to skip a branch wrongly.
@@ -26,14 +32,26 @@ type Build struct {
 	scopes  map[*Scope]Truth
 	result  *outcome
 	targets *targetFlow
+	called  map[*Scope]bool  // by function
+	callers map[string][]int // offsets, by function
 }
 
 // In returns the build for a situation. Each is made once.
 func (s *Script) In(situation Situation) *Build {
 	if s.builds[situation] == nil {
-		s.builds[situation] = s.newBuild(situation)
+		b := s.newBuild(situation)
+		s.builds[situation] = b
+		if situation.HasCUDAToolkit {
+			b.passToolkitTests()
+		}
 		if situation.EntersROCmCode {
-			s.builds[situation].enterROCmCode()
+			b.enterROCmCode()
+		}
+		if situation.EntersBlocksThatTestForROCm {
+			b.enterBlocksThatTestForROCm()
+		}
+		if situation.BuildsExtensions {
+			b.enterExtensions()
 		}
 	}
 	return s.builds[situation]
@@ -41,16 +59,6 @@ func (s *Script) In(situation Situation) *Build {
 
 func (s *Script) newBuild(situation Situation) *Build {
 	return &Build{Script: s, Situation: situation, tests: map[*Condition]Truth{}, scopes: map[*Scope]Truth{}}
-}
-
-func (b *Build) enterROCmCode() {
-	for _, s := range b.Statements {
-		if b.RunsOnlyOnROCm(s.Scope) {
-			for scope := s.Scope; scope != nil && b.scopes[scope] != Yes; scope = scope.Parent {
-				b.scopes[scope] = Yes
-			}
-		}
-	}
 }
 
 // RunsOnlyOnROCm reports whether a scope may run on ROCm, and on no other platform.
@@ -62,6 +70,7 @@ func (s *Script) RunsOnlyOnROCm(scope *Scope) bool {
 func (b *Build) withAnyOptions() *Build {
 	situation := b.Situation
 	situation.DefaultOptions, situation.EntersROCmCode = false, false
+	situation.EntersBlocksThatTestForROCm, situation.BuildsExtensions = false, false
 	return b.In(situation)
 }
 

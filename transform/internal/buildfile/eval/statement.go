@@ -47,6 +47,7 @@ type Read struct {
 // Chain is an if with its further branches, or a case.
 type Chain struct {
 	Head     source.Span
+	Scope    *Scope // the one around it
 	Branches []*Branch
 	HasElse  bool
 }
