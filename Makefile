@@ -2,7 +2,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 LDFLAGS := -X main.version=$(VERSION)
 ARCHIVE := hipshift-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
 
-.PHONY: build example test test-compilers lint update bench dist
+.PHONY: build example test test-compilers lint update tables bench dist
 
 build:
 	go build -ldflags '$(LDFLAGS)' -o bin/hipshift ./cmd/hipshift
@@ -27,6 +27,10 @@ lint:
 update:
 	go test ./transform -run TestConvertFixtures -update
 	go test ./cmd/hipshift -run PageIsCurrent -update
+
+# Brings rules/data up to date with folders of headers; docs/tables.md has the arguments. By default they are what .ci/ installs.
+tables:
+	go run ./transform/internal/tools/tables/main.go $(or $(TABLES_ARGS),$$(.ci/table-inputs))
 
 # TREE is a folder of CUDA sources; docs/performance.md has the other variables.
 HIPIFY_PERL ?= $(or $(shell command -v hipify-perl),$(or $(HIP_SDK),$(HOME)/.cache/hip-sdk)/usr/bin/hipify-perl)

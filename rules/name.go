@@ -61,7 +61,7 @@ type Name struct {
 // IsUniversal reports whether every HIP in use spells a CUDA name alike, as it does sqrt.
 func (n Name) IsUniversal(cuda string) bool {
 	const oldestInUse = 50000
-	return n.HIP == cuda && n.Since <= oldestInUse
+	return n.HIP == cuda && n.Since <= oldestInUse && n.Removed == 0
 }
 
 // Overrides reports whether a rule file of the project has an entry for a name.

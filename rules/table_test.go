@@ -15,8 +15,11 @@ import (
 // embeddedFile is the rule-file format, and the tables that only the embedded data has.
 type embeddedFile struct {
 	ruleFile
-	Converters map[string]map[Converter]string `toml:"converters"`
-	Flags      map[string]Flag                 `toml:"flags"`
+	Converters  map[string]map[Converter]string `toml:"converters"`
+	EarlierPerl map[string]EarlierPerl          `toml:"earlier_perl"`
+	CUBNames    map[string]CUBName              `toml:"cub_names"`
+	TorchNames  map[string]TorchName            `toml:"torch_names"`
+	Flags       map[string]Flag                 `toml:"flags"`
 }
 
 func TestLineIndexEqualsTheDecodedData(t *testing.T) {
@@ -45,7 +48,7 @@ func TestLineIndexEqualsTheDecodedData(t *testing.T) {
 			if _, err := tomlfile.Decode(path, []byte(piece), &file); err != nil {
 				return err
 			}
-			if files = append(files, file); file.Converters == nil && file.Flags == nil {
+			if files = append(files, file); file.Converters == nil && file.Flags == nil && file.EarlierPerl == nil && file.CUBNames == nil && file.TorchNames == nil {
 				if err := New().Add(path, []byte(piece)); err != nil {
 					return err
 				}
@@ -63,20 +66,24 @@ func TestLineIndexEqualsTheDecodedData(t *testing.T) {
 	checkIndex(t, builtinHIPHeaders, files, func(f embeddedFile) map[string]Availability { return f.HIPHeaders })
 	checkIndex(t, builtinTargets, files, func(f embeddedFile) map[string]Target { return f.Targets })
 	checkIndex(t, builtinReleases, files, func(f embeddedFile) map[string]Release { return f.Releases })
+	checkIndex(t, builtinEarlierPerl, files, func(f embeddedFile) map[string]EarlierPerl { return f.EarlierPerl })
+	checkIndex(t, builtinCUBNames, files, func(f embeddedFile) map[string]CUBName { return f.CUBNames })
+	checkIndex(t, builtinTorchNames, files, func(f embeddedFile) map[string]TorchName { return f.TorchNames })
 	checkIndex(t, builtinFlags, files, func(f embeddedFile) map[string]Flag { return f.Flags })
 	checkIndex(t, builtinConverters, files, func(f embeddedFile) map[string]map[Converter]string { return f.Converters })
 }
 
-// inPieces cuts a file of one large table into several, since the decoder is quadratic in a table's keys.
+// inPieces cuts a file of large tables into several, since the decoder is quadratic in a table's keys.
 func inPieces(content string) (pieces []string) {
 	const linesInPiece = 500
-	lines := strings.SplitAfter(content, "\n")
-	if len(lines) <= linesInPiece {
+	if strings.Count(content, "\n") <= linesInPiece {
 		return []string{content}
 	}
-	header := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, "[") })
-	for piece := range slices.Chunk(lines[header+1:], linesInPiece) {
-		pieces = append(pieces, lines[header]+strings.Join(piece, ""))
+	for _, section := range strings.Split(content, "\n[")[1:] {
+		lines := strings.SplitAfter(section, "\n")
+		for piece := range slices.Chunk(lines[1:], linesInPiece) {
+			pieces = append(pieces, "["+lines[0]+strings.Join(piece, ""))
+		}
 	}
 	return pieces
 }

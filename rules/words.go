@@ -55,6 +55,7 @@ type WordLists struct {
 		PlainBoundaryModes    []string `toml:"plain_boundary_modes"`
 		ClampingBoundaryModes []string `toml:"clamping_boundary_modes"`
 		LookUps               []string `toml:"look_ups"`
+		LibraryVersions       []string `toml:"library_versions"`
 		RunTimeCompilers      []string `toml:"run_time_compilers"`
 	} `toml:"api"`
 	Assembly struct {

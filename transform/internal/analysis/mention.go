@@ -24,7 +24,7 @@ func (f *File) Mentions() []Mention {
 	}
 	f.mentions = []Mention{}
 	for _, word := range f.Node.Notable {
-		if name, ok := f.Rules().Name(word); ok && (name.HIP != word || !name.Includes(f.Matrix().Oldest)) {
+		if name, ok := f.Rules().Name(word); ok && (name.HIP != word || !name.Includes(f.Matrix().Oldest) || !name.Includes(f.Matrix().Newest)) {
 			for i := range f.Uses(word) {
 				if (name.Kind != rules.Namespace || f.namesNamespace(i)) && f.MeansToolkit(i) {
 					f.mentions = append(f.mentions, Mention{i, word, &name})

@@ -19,6 +19,7 @@ import (
 type Table struct {
 	converter rules.Converter
 	pinned    map[string]string // replaces the built-in table; nil without one
+	releases  []rules.Version   // of hipify-perl; none means the newest
 	custom    customMap
 	// phrases holds the keys that are more than one word, by their head, longest first.
 	phrases func() map[string][]string
@@ -29,6 +30,14 @@ func New(c rules.Converter) *Table {
 	t := &Table{converter: c}
 	t.phrases = sync.OnceValue(t.indexPhrases)
 	return t
+}
+
+// UseReleases makes hipify-perl's table that of some ROCm releases. A key that any of them leaves is left,
+// and otherwise the last one says what it becomes.
+func (t *Table) UseReleases(releases ...rules.Version) {
+	if t.converter == rules.Perl {
+		t.releases = releases
+	}
 }
 
 // AddMap adds a project's own map: a cuda_to_hip_mappings.py replaces the built-in table,
@@ -47,12 +56,20 @@ func (t *Table) AddMap(name string, content []byte) error {
 	return fmt.Errorf("%s: a converter map is a cuda_to_hip_mappings.py or a custom map in a .json file", name)
 }
 
-func (t *Table) lookup(key string) (string, bool) {
+func (t *Table) lookup(key string) (replacement string, ok bool) {
 	if t.pinned != nil {
-		replacement, ok := t.pinned[key]
+		replacement, ok = t.pinned[key]
 		return replacement, ok
 	}
-	return t.converter.Replacement(key)
+	if len(t.releases) == 0 {
+		return t.converter.Replacement(key)
+	}
+	for _, release := range t.releases {
+		if replacement, ok = rules.PerlReplacement(key, release); !ok {
+			break
+		}
+	}
+	return replacement, ok
 }
 
 func (t *Table) keys() iter.Seq[string] {

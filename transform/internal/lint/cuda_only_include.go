@@ -41,7 +41,7 @@ func checkIncludes(p *Pass) {
 			continue
 		}
 		message, help := p.describeInclude(name, header)
-		c := p.Report(token.At(p.IncludeToken(edge)), message, help)
+		c := p.wherePerlLeaves(p.Report(token.At(p.IncludeToken(edge)), message, help), name)
 		if c.Library = string(header.Library); !p.Ported() && !p.listsEveryPlace() {
 			c.Explains = coreLibrary(c.Library)
 		}

@@ -3,6 +3,7 @@ package lint
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -31,8 +32,9 @@ void make(void **p) { cudaMalloc(p, 8); cudaMemset(*p, 0, 8); }`,
 #define cudaMemset hipMemset
 void make(void **p) { cudaMalloc(p, 8); cudaMemset(*p, 0, 8); }`,
 	},
-	Cue:   onlyGPUCode,
-	Check: checkNames,
+	Cue:    onlyGPUCode,
+	Tracks: slices.AppendSeq(slices.Collect(maps.Keys(rules.CUBWords())), rules.TorchNames()),
+	Check:  checkNames,
 })
 
 func checkNames(p *Pass) {
@@ -41,6 +43,18 @@ func checkNames(p *Pass) {
 	}
 	for _, m := range p.HiddenMentions() {
 		p.checkName(m).asRaw()
+	}
+	for use := range p.cubUses() {
+		if use.Absent {
+			c := p.Report(token.At(use.at), "hipCUB has no "+use.name, cmp.Or(use.Note, alternative("cub"))+", or "+guardIt)
+			c.Library, c.Cause, c.ListedAlone = "cub", strings.Clone(use.name), p.listsEveryPlace()
+			c.unlessDeclaredAnywhere(p.Text(use.at))
+		}
+	}
+	for i, name := range p.missingTorchNames(rules.TorchV1) {
+		c := p.Report(token.At(i), "up to 2.10 a ROCm build of PyTorch has no "+p.Text(i)+", and nothing converts it here", "use "+name.Otherwise+" in a branch for ROCm")
+		c.Library, c.Cause, c.ExplainedBy = "torch", strings.Clone(p.Text(i)), coreLibrary("torch")
+		c.unlessDeclaredAnywhere(p.Text(i))
 	}
 	for i := range p.Uses(rules.Words().Groups.Missing...) {
 		if p.Has(analysis.GroupsNamespace) && p.HasOwnGroups() && p.InCode(i) && (p.Qualifier(i) != "" || p.IsMember(i)) {
@@ -61,6 +75,9 @@ func (p *Pass) checkName(m analysis.Mention) *Candidate {
 	c := p.Report(token.At(m.At), message, help).UnlessDeclared(p.Text(m.At), after)
 	c.Library, c.Cause, c.keepsCUDAName = string(m.Library), strings.Clone(m.Key), !edited
 	c.ExplainedBy, c.ListedAlone = coreLibrary(c.Library), p.listsEveryPlace()
+	if !edited {
+		p.wherePerlLeaves(c, m.Key)
+	}
 	if m.Kind == rules.VersionMacro && c.Macro != "" {
 		c.Severity = source.Warning // in an #if it counts as 0
 	}

@@ -21,7 +21,10 @@ var _ = register(Rule{
 		Severity: source.Error,
 		Summary:  "A HIP name, header or macro is missing from a ROCm release that the project builds on.",
 		Why: `ROCm adds names with every release, and removes some with each major one. The key rocm says which releases count;
-without it only the newest does. Code under a test of HIP_VERSION or ROCM_VERSION is judged for the releases that take it.
+without it only the newest does. Code under a test of HIP_VERSION or ROCM_VERSION is judged for the releases that take it,
+and code under a test of a library's own version, such as NCCL_VERSION_CODE, is not judged.
+
+The names of hipCUB and RCCL count too, and those that PyTorch 2.11 dropped with the first version of its hipify.
 
 A removed macro in an #if is a warning: the build goes on, down the other branch.`,
 		Bad:  `#include <hipblas.h>`,
@@ -59,6 +62,17 @@ func checkReleases(p *Pass) {
 			}
 		}
 	}
+	for use := range p.cubUses() {
+		if c := p.reportLacking(use.at, "hipcub::"+use.name, rules.Availability{Lifetime: use.Lifetime, Note: use.Note}); c != nil {
+			c.Library, c.Cause, c.ListedAlone = "cub", strings.Clone(use.name), p.listsEveryPlace()
+			c.unlessDeclaredAnywhere(p.Text(use.at))
+		}
+	}
+	for i, name := range p.missingTorchNames(rules.Torch) {
+		c := p.Report(token.At(i), p.Text(i)+" was removed in PyTorch 2.11", "use "+name.Otherwise+`, or set converter = "torch-v1" if the project builds with an older PyTorch`)
+		c.Library, c.Cause = "torch", strings.Clone(p.Text(i))
+		c.unlessDeclaredAnywhere(p.Text(i))
+	}
 	for _, use := range p.Changes.Helpers {
 		p.checkHelper(use.At, use.Helper)
 	}
@@ -67,6 +81,24 @@ func checkReleases(p *Pass) {
 			p.checkHelper(i, helper)
 		}
 	}
+	if len(p.candidates) > 0 {
+		guarded := p.underLibraryVersions()
+		p.candidates = slices.DeleteFunc(p.candidates, func(c *Candidate) bool { return guarded.Contains(c.token) })
+	}
+}
+
+// underLibraryVersions returns the groups of conditions that test a library's own version. Their author has seen to the releases.
+func (p *Pass) underLibraryVersions() token.Ranges {
+	var groups []token.Range
+	for i := range p.Uses(rules.Words().API.LibraryVersions...) {
+		if p.InCode(i) {
+			continue
+		}
+		if step := p.Node.Steps[p.DirectivesBefore(i)]; step.Condition != nil {
+			groups = append(groups, token.Range{First: i, Last: p.Directives[p.Node.Steps[step.Group].Last].Last})
+		}
+	}
+	return token.Union(groups)
 }
 
 func (p *Pass) checkHelper(i int, helper compat.Helper) {

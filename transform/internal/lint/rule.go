@@ -92,9 +92,12 @@ func Pages() (pages []*source.Rule) {
 }
 
 // TrackedNames returns those of all rules.
-func TrackedNames() (names []string) {
+func TrackedNames() map[string]bool {
+	names := map[string]bool{}
 	for _, rule := range registered {
-		names = append(names, rule.Tracks...)
+		for _, name := range rule.Tracks {
+			names[name] = true
+		}
 	}
 	return names
 }

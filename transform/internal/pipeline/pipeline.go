@@ -105,6 +105,7 @@ func (r *run) loadTable() error {
 	if r.table = hipifymap.New(rules.Torch); r.Converter != rules.Hipshift && r.Converter != rules.NoConverter {
 		r.table = hipifymap.New(r.Converter)
 	}
+	r.table.UseReleases(r.Matrix.Oldest, r.Matrix.Newest)
 	if r.Mode != project.Check {
 		return nil
 	}

@@ -61,7 +61,7 @@ type Loader struct {
 	*project.Workspace
 	Resolver *project.Resolver
 	// Tracked has the names whose declarations are wanted, besides the toolkit's.
-	Tracked []string
+	Tracked map[string]bool
 	// Annotate adds what later stages need of a file to its summary, while its tokens are at hand.
 	Annotate func(*syntax.File, *Summary)
 	// MayBeRoot, if set, tells the files that a walk may start from. Of a file that none of them leads to, only the directives are read.

@@ -107,7 +107,7 @@ func (l Loader) summarize(path string, wanted detail) *Summary {
 		return s
 	}
 	for word := range f.Words() {
-		lanes, tracked := NamesLanes(word), slices.Contains(l.Tracked, word)
+		lanes, tracked := NamesLanes(word), l.Tracked[word]
 		if !lanes && !tracked && !LooksLikeHIP(word) && !set.Knows(word) {
 			continue
 		}
