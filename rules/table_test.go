@@ -39,6 +39,10 @@ func TestLineIndexEqualsTheDecodedData(t *testing.T) {
 			_, err := tomlfile.Decode(path, content, new(ScriptFacts))
 			return err
 		}
+		if entry.Name() == "runtime.toml" {
+			_, err := tomlfile.Decode(path, content, new(RuntimeLists))
+			return err
+		}
 		if entry.Name() == "words.toml" {
 			_, err := tomlfile.Decode(path, content, new(WordLists)) // which rejects a key that has no field
 			return err

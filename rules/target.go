@@ -21,13 +21,17 @@ type Target struct {
 	Generic         string   `toml:"generic"` // the generic target that covers it
 	SupportedSince  Version  `toml:"supported_since"`
 	SupportedLast   Version  `toml:"supported_last"`
-	OnlyFNUZ        bool     `toml:"only_fnuz"` // its device code lacks the OCP FP8 types
+	OnlyFNUZ        bool     `toml:"only_fnuz"`     // its device code lacks the OCP FP8 types
+	OnlyOCP         bool     `toml:"only_ocp"`      // its device code lacks the FNUZ FP8 types
+	NoTextures      bool     `toml:"no_textures"`   // it has no instructions for textures and surfaces
+	SharedMemory    int      `toml:"shared_memory"` // the most that a block may have, in KiB
 }
 
 // Target looks up a target by its name, without feature suffixes.
 func (s *Set) Target(name string) (Target, bool) {
 	target, ok := s.targets.get(name)
-	target.Name = name
+	const usualSharedMemory = 64
+	target.Name, target.SharedMemory = name, cmp.Or(target.SharedMemory, usualSharedMemory)
 	return target, ok
 }
 

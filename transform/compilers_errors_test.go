@@ -11,7 +11,7 @@ import (
 // whyNoCompilerCanTell returns "" for an error that a compiler should confirm.
 func whyNoCompilerCanTell(f transform.Finding) string {
 	switch {
-	case f.Rule == "oversized-block":
+	case f.Rule == "oversized-block", f.Rule == "launch-limit":
 		return "the launch fails at run time"
 	case f.Rule == "unreadable-source":
 		return "it is about what hipshift can read"

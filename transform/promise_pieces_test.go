@@ -73,6 +73,11 @@ var projectTopics = map[string][]string{
 		"unsigned low§(CUdeviceptr p) { return p & 0xff; }", "void v§(int n) { int a[n] = {0}; }", "__global__ void __launch_bounds__(128, 2, 4) b§();",
 		"__device__ void u§(float *v) { surf1Dread(v, 0, 0, cudaBoundaryModeClamp); }", "void o§() { k<<<1, 2; }",
 	},
+	"targets": {
+		"__global__ void t§(cudaTextureObject_t t, float *y) { *y = tex1D<float>(t, 0); }", "#define tex1D fetch", "void w§() { k<<<1 << 24, THREADS>>>(); }",
+		"#define THREADS 1024", "#define THREADS 64", "void w§() { k<<<1 << 24, 512>>>(); }", "void s§() { k<<<1, 64, 96 * THREADS>>>(); }",
+		"__device__ int q§(float x) { return __nv_cvt_float_to_fp8(x, __NV_SATFINITE, __NV_E4M3); }",
+	},
 	"mergers": {
 		"int c§(cudaDeviceAttr a) { switch (a) { case cudaDevAttrMaxSurface2DWidth: return 1; case cudaDevAttrMaxSurface2DHeight: return 2; } }",
 		"int e§(cudaError_t e) { return 1; }\nint e§(CUresult e) { return 2; }", "int e§(cudaError_t e) { return 1; }\nint e§(CUresult e) { return 1; }",

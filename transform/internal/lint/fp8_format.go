@@ -1,9 +1,11 @@
 package lint
 
 import (
+	"slices"
 	"strings"
+	"sync"
 
-	"github.com/hipshift/hipshift/transform/internal/matrix"
+	"github.com/hipshift/hipshift/rules"
 	"github.com/hipshift/hipshift/transform/internal/source"
 	"github.com/hipshift/hipshift/transform/internal/syntax"
 	"github.com/hipshift/hipshift/transform/internal/token"
@@ -13,11 +15,13 @@ var _ = register(Rule{
 	Page: source.Rule{
 		Name:     "fp8-format",
 		Severity: source.Error,
-		Summary:  "Device code uses an OCP FP8 type on a target that has only FNUZ.",
+		Summary:  "Device code uses an FP8 encoding that a target lacks, or a converter changes the encoding.",
 		Why: `NVIDIA's FP8 types have the OCP encoding. The MI300 series (gfx942) has another, FNUZ, with a different exponent
-bias, and HIP gives its device code only the _fnuz types. Their bits are not interchangeable, so data and scales need converting too.
+bias, and HIP gives its device code only the _fnuz types. gfx950, gfx1200 and gfx1201 have only OCP. A conversion function that is asked for
+the other encoding compiles, and traps. The bits are not interchangeable, so data and scales need converting too.
 
-It is an error for a target that the key targets lists. Without that key only ` + "`convert`" + ` mentions it, as a warning.`,
+It is an error for a target that the key targets lists, and without that key a warning.
+It is a warning too that hipify-perl turns NVIDIA's types into the FNUZ ones, which read the same bits as half the value.`,
 		Bad: `__device__ float widen(__hip_fp8_e4m3 v) { return float(v); }`,
 		Good: `#if HIP_FP8_TYPE_OCP
 __device__ float widen(__hip_fp8_e4m3 v) { return float(v); }
@@ -27,31 +31,77 @@ __device__ float widen(__hip_fp8_e4m3 v) { return float(v); }
 	Check: checkFP8,
 })
 
+// fp8Encoding is that of a type, or the one that a constant asks a conversion function for.
+type fp8Encoding uint8
+
+const (
+	notFP8 fp8Encoding = iota
+	ocp
+	fnuz
+)
+
+func encodingOf(hipName string) fp8Encoding {
+	words, isType := &rules.RuntimeWords().FP8, strings.HasPrefix(hipName, "__hip_fp8")
+	switch {
+	case slices.Contains(words.OCP, hipName), isType && (strings.HasSuffix(hipName, "_e4m3") || strings.HasSuffix(hipName, "_e5m2")):
+		return ocp
+	case slices.Contains(words.FNUZ, hipName), isType && strings.HasSuffix(hipName, "_fnuz"):
+		return fnuz
+	}
+	return notFP8
+}
+
 func checkFP8(p *Pass) {
+	lacking := sync.OnceValue(func() map[fp8Encoding]shortfall {
+		probes := rules.RuntimeWords().FP8.Probes
+		return map[fp8Encoding]shortfall{
+			ocp:  p.targetsLacking(func(t rules.Target) bool { return t.OnlyFNUZ }, probes),
+			fnuz: p.targetsLacking(func(t rules.Target) bool { return t.OnlyOCP }, probes),
+		}
+	})
 	for _, word := range p.Node.Notable {
-		if !strings.HasPrefix(word, "__nv_fp8") && !strings.HasPrefix(word, "__hip_fp8") {
+		if !strings.Contains(word, "_fp8") && !strings.Contains(word, "_E4M3") && !strings.Contains(word, "_E5M2") {
 			continue
 		}
 		for i := range p.Uses(word) {
 			after, _ := p.Changes.After(i)
-			if strings.HasPrefix(after, "__hip_") && (strings.HasSuffix(after, "_e4m3") || strings.HasSuffix(after, "_e5m2")) && p.InCode(i) {
-				p.reportFP8(i, after)
+			if encoding := encodingOf(after); encoding != notFP8 && p.InCode(i) {
+				p.checkFP8Use(i, after, encoding, lacking()[encoding])
 			}
 		}
 	}
 }
 
-func (p *Pass) reportFP8(i int, name string) {
-	help := "use " + name + "_fnuz there and convert the data, choosing by HIP_FP8_TYPE_OCP"
-	affected := p.Matrix().Where(func(c *matrix.Config) bool { return c.Target.OnlyFNUZ })
-	switch onDevice := p.SpaceOf(i) >= syntax.Device || p.declaresForDevice(i); {
-	case onDevice && !affected.IsEmpty():
-		c := p.Report(token.At(i), name+" is OCP FP8, and device code for gfx942 has only FNUZ", help).UnlessDeclared(name)
-		c.Configs, c.Cause = affected, "fp8"
-	case p.Converting() && len(p.Config().Targets) == 0:
-		c := p.Report(token.At(i), name+" is OCP FP8, which device code for gfx942 (MI300) lacks", help+"; or list other targets in hipshift.toml")
-		c.Severity, c.Cause = source.Warning, "fp8"
+func (p *Pass) checkFP8Use(i int, name string, encoding fp8Encoding, lacking shortfall) {
+	isType := strings.HasPrefix(name, "__hip_fp8")
+	onDevice := p.SpaceOf(i) >= syntax.Device || p.declaresForDevice(i)
+	what, other := name+" is OCP FP8", name+"_fnuz"
+	if encoding == fnuz {
+		what, other = name+" is FNUZ FP8", name[:len(name)-len("_fnuz")]
+	} else if !isType {
+		other = name + "_FNUZ"
 	}
+	help := "use " + other + " there and convert the data, choosing by HIP_FP8_TYPE_OCP"
+	switch hit := p.hits(lacking, i); {
+	case hit && onDevice && isType:
+		p.reportShortfall(lacking, token.At(i), what+", which device code for "+lacking.names+" lacks", help).UnlessDeclared(name).Cause = "fp8"
+	case hit && onDevice && p.isConversionArgument(i):
+		p.reportShortfall(lacking, token.At(i), what+", so this conversion traps on "+lacking.names, help).UnlessDeclared(name).Cause = "fp8"
+	case hit && isType && lacking.assumed && p.Converting() && !p.Changes.Untouched(i):
+		// Host code that names the type mostly hands it to a kernel's template.
+		c := p.reportShortfall(lacking, token.At(i), what+", which device code for "+lacking.names+" lacks", help)
+		c.Configs, c.Cause = p.Matrix().ROCm, "fp8"
+	case encoding == fnuz && !p.Changes.Untouched(i) && p.Shared(i) && !p.Has(rules.RuntimeWords().FP8.Probes...):
+		c := p.Report(token.At(i), p.converterName()+" turns "+p.Text(i)+" into "+name+", which reads the same bits as half the value",
+			"name HIP's type yourself on ROCm, choosing by HIP_FP8_TYPE_OCP, and convert data that was written in the other encoding")
+		c.Severity, c.Cause = source.Warning, "encoding"
+	}
+}
+
+// isConversionArgument reports whether token i is by itself the last argument of a function that converts FP8.
+func (p *Pass) isConversionArgument(i int) bool {
+	callee, _ := p.Changes.After(p.Outer(i) - 1)
+	return p.Is(i-1, ",") && p.Is(i+1, ")") && strings.HasPrefix(callee, "__hip_cvt_")
 }
 
 // declaresForDevice reports whether token i is in a prototype or a variable's declaration for the device.

@@ -49,6 +49,13 @@ func pageOf(set *rules.Set, t rules.Target) string {
 	if t.OnlyFNUZ {
 		row("FP8", "only the FNUZ types in device code")
 	}
+	if t.OnlyOCP {
+		row("FP8", "only the OCP types in device code")
+	}
+	if t.NoTextures {
+		row("Textures", "none")
+	}
+	row("Shared", fmt.Sprintf("%d KiB of memory for a block", t.SharedMemory))
 	row("Compiles", compilesInWords(t))
 	switch {
 	case t.SupportedLast != 0:

@@ -1,0 +1,35 @@
+package rules
+
+import (
+	_ "embed"
+	"sync"
+)
+
+//go:embed data/runtime.toml
+var runtimeFile string
+
+// RuntimeLists is data/runtime.toml, which explains each list. A rule file cannot extend it.
+type RuntimeLists struct {
+	Textures struct {
+		Accesses  []string `toml:"accesses"`
+		Creations []string `toml:"creations"`
+		Probes    []string `toml:"probes"`
+	} `toml:"textures"`
+	FP8 struct {
+		OCP    []string `toml:"ocp"`
+		FNUZ   []string `toml:"fnuz"`
+		Probes []string `toml:"probes"`
+	} `toml:"fp8"`
+	SharedMemory struct {
+		Requests []string `toml:"requests"`
+		Queries  []string `toml:"queries"`
+	} `toml:"shared_memory"`
+	Launches map[string]struct {
+		Grid   int `toml:"grid"`
+		Block  int `toml:"block"`
+		Shared int `toml:"shared"`
+	} `toml:"launches"`
+}
+
+// RuntimeWords returns the embedded lists, which must not be changed.
+var RuntimeWords = sync.OnceValue(func() *RuntimeLists { return decodeEmbedded[RuntimeLists](runtimeFile) })

@@ -1,0 +1,70 @@
+package lint
+
+import (
+	"slices"
+
+	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/matrix"
+	"github.com/hipshift/hipshift/transform/internal/source"
+	"github.com/hipshift/hipshift/transform/internal/token"
+	"github.com/hipshift/hipshift/transform/internal/units"
+)
+
+var _ = register(Rule{
+	Page: source.Rule{
+		Name:     "no-texture-unit",
+		Severity: source.Error,
+		Summary:  "Code uses a texture or a surface on a target that has none.",
+		Why: `The MI300 and MI350 series (gfx942, gfx950) have no instructions for images. HIP marks tex2D, surf2Dwrite and their kin
+unavailable there, and its runtime refuses to create a texture or a surface. Read the data through a pointer instead,
+and do any clamping and filtering in the kernel.
+
+It is an error for a target that the key targets lists. Without that key it is a warning, and so is a call that fails only at run time.`,
+		Bad:  `__global__ void k(cudaTextureObject_t t, float *y) { *y = tex1Dfetch<float>(t, threadIdx.x); }`,
+		Good: `__global__ void k(const float *t, float *y) { *y = t[threadIdx.x]; }`,
+	},
+	Cue:    onlyGPUCode,
+	Tracks: rules.RuntimeWords().Textures.Accesses,
+	Check:  checkTextures,
+})
+
+func checkTextures(p *Pass) {
+	words := &rules.RuntimeWords().Textures
+	isCall := func(i int) bool {
+		_, declares := p.Declaration(i)
+		return p.Is(i+1, "(", "<") && !declares && p.MeansToolkit(i)
+	}
+	accesses := slices.DeleteFunc(slices.Collect(p.Uses(words.Accesses...)), func(i int) bool { return !isCall(i) })
+	creations := slices.DeleteFunc(slices.Collect(p.UsesInEitherSpelling(words.Creations...)), func(i int) bool { return !isCall(i) })
+	if len(accesses)+len(creations) == 0 {
+		return
+	}
+	lacking := p.targetsLacking(func(t rules.Target) bool { return t.NoTextures }, words.Probes)
+	for _, i := range accesses {
+		if p.hits(lacking, i) {
+			p.reportShortfall(lacking, token.At(i), p.Text(i)+" needs a texture unit, so it does not compile for "+lacking.names,
+				"use a pointer to plain memory there, choosing by __HIP_NO_IMAGE_SUPPORT").UnlessDeclared(p.Text(i)).Cause = "access"
+		}
+	}
+	// The kernel may be out of sight, as when it is compiled at run time. If it is in the unit, its finding says it all.
+	for _, i := range creations {
+		if p.hits(lacking, i) && !p.Has("gcnArchName", "hipDeviceAttributeImageSupport") {
+			c := p.reportShortfall(lacking, token.At(i), p.Text(i)+" needs a texture unit, so it fails on "+lacking.names,
+				"pass the kernel a pointer to plain memory there, choosing by hipDeviceAttributeImageSupport")
+			c.Configs, c.Severity, c.Cause = p.Matrix().ROCm, source.Warning, "creation"
+			c.OnlyIf(readsNone(words.Accesses))
+		}
+	}
+}
+
+// readsNone returns a test for a unit in which no file has one of some tracked names.
+func readsNone(names []string) func(*units.Unit) matrix.Set {
+	return func(unit *units.Unit) matrix.Set {
+		for _, visit := range unit.Visits {
+			if slices.ContainsFunc(visit.File.Notable, func(word string) bool { return slices.Contains(names, word) }) {
+				return matrix.Set{}
+			}
+		}
+		return unit.Model.Matrix.ROCm
+	}
+}
