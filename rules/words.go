@@ -20,6 +20,8 @@ type WordLists struct {
 		BuiltIns           []string `toml:"built_ins"`
 		VectorTypes        []string `toml:"vector_types"`
 		AtomicsHIPHas      []string `toml:"atomics_hip_has"`
+		TiedOperators      []string `toml:"tied_operators"`
+		Barriers           []string `toml:"barriers"`
 		LockAtomics        []string `toml:"lock_atomics"`
 		TicketAtomics      []string `toml:"ticket_atomics"`
 		Pauses             []string `toml:"pauses"`
@@ -35,6 +37,7 @@ type WordLists struct {
 		Ballots          []string `toml:"ballots"`
 		ReducingShuffles []string `toml:"reducing_shuffles"`
 		BitFunctions     []string `toml:"bit_functions"`
+		WidthMacros      []string `toml:"width_macros"`
 		SizeAttributes   []string `toml:"size_attributes"`
 		AttributeQueries []string `toml:"attribute_queries"`
 	} `toml:"warp"`

@@ -17,7 +17,8 @@ var _ = register(Rule{
 		Why: `PTX is NVIDIA's instruction set, and the AMD back end cannot assemble it. ` + "`convert`" + ` replaces the one-line
 statements that have an exact equivalent; the rest need a portable branch.
 
-It is a warning in a header's function whose operands are all "r" or "n": that compiles until some kernel calls the function.`,
+A statement whose operands are all "r" or "n" fails only when code is generated for it. So it is a warning in a header's function, and in one
+that its source never calls; and no finding under an ` + "`if constexpr`" + ` that is seen to be false on ROCm.`,
 		Bad: `__device__ float recip(float x) {
   float r;
   asm("rcp.approx.f32 %0, %1;" : "=f"(r) : "f"(x));
@@ -45,11 +46,29 @@ func checkPTX(p *Pass) {
 		}
 		c := p.Report(token.Range{First: i, Last: a.Open - 1}, "inline PTX cannot be assembled for an AMD GPU",
 			"add a branch for __HIP_PLATFORM_AMD__ with portable C++ or an __builtin_amdgcn intrinsic")
-		if c.Library = "device"; p.Node.Language == project.Header && !p.Ported() && c.Macro == "" && !p.hasConstraint(a, nvidiaConstraints) {
+		if c.Library = "device"; p.hasConstraint(a, nvidiaConstraints) {
+			continue // the compiler rejects those as it parses
+		}
+		p.unlessCompiledOut(c, i)
+		if !p.Ported() && c.Macro == "" && p.mayBeUncalled(i) {
 			c.Severity = source.Warning
 			c.Message += "; the build fails once a kernel calls this function"
 		}
 	}
+}
+
+// mayBeUncalled reports whether token i is in a header, or in a function of a source that nothing there calls.
+// A kernel counts as called, unless it is a header's template.
+func (p *Pass) mayBeUncalled(i int) bool {
+	body := p.Function(i)
+	if p.Find(p.Block(body).Head, "__global__") >= 0 {
+		return p.Node.Language == project.Header && p.isInTemplate(i)
+	}
+	name := p.functionName(body)
+	return p.Node.Language == project.Header || name >= 0 && !p.AnyUse(p.Text(name), "is no declaration", func(use int) bool {
+		_, declares := p.Declaration(use)
+		return !declares
+	})
 }
 
 // mustBePTX reports whether assembly that macros build is PTX all the same: in code that has only ever run on NVIDIA GPUs, any device assembly is.

@@ -37,13 +37,16 @@ type constants struct {
 
 func (c constants) Macro(name string) (*preproc.Macro, preproc.Truth) {
 	bindings := slices.DeleteFunc(slices.Clone(c.unit.Bindings(name)), func(b units.Binding) bool { return !b.Possible.Meets(c.in) })
-	if len(bindings) == 0 && (name == "warpSize" || name == "C10_WARP_SIZE") {
+	if len(bindings) == 0 && c.in.Meets(c.unit.Model.Matrix.Wide()) && (name == "warpSize" || name == "C10_WARP_SIZE") {
 		return preproc.Value("64"), preproc.True
 	}
 	for _, b := range bindings {
 		if !b.Sure.Meets(c.in) || b.Parameters != nil || !slices.Equal(b.Value, bindings[0].Value) {
 			return nil, preproc.Unknown
 		}
+	}
+	if len(bindings) == 0 && (name == "true" || name == "false") {
+		return nil, preproc.False // which leaves the word to the parser
 	}
 	if len(bindings) == 0 {
 		return nil, preproc.Unknown

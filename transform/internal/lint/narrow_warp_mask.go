@@ -18,7 +18,9 @@ var _ = register(Rule{
 		Why: `HIP's masked warp intrinsics have a static_assert that the mask has 64 bits, on 32-lane GPUs too.
 
 There is no automatic fix, because widening the mask is often wrong: the call then spans 64 lanes, while the
-code around it still counts to 32. Give the shuffle a width of 32, or make the code follow warpSize.`,
+code around it still counts to 32. Give the shuffle a width of 32, or make the code follow warpSize.
+
+A macro or function that stands in for the intrinsic excuses its calls. An overload for a class of the project's does not.`,
 		Bad: `__device__ float swap(float v) { return __shfl_xor_sync(0xffffffff, v, 1); }`,
 		Good: `__device__ float swap(float v) {
 #ifdef __HIP_PLATFORM_AMD__
@@ -45,8 +47,9 @@ func checkMasks(p *Pass) {
 
 func (p *Pass) checkMask(intrinsic int, mask token.Range) {
 	report := func() *Candidate {
-		return p.Report(mask, p.Text(intrinsic)+" gets a 32-bit mask, and HIP accepts only 64 bits",
-			"on ROCm call the form without _sync, with a width of 32; or pass a 64-bit mask, if the code suits 64 lanes").UnlessDeclared(p.Text(intrinsic)).asRaw()
+		c := p.Report(mask, p.Text(intrinsic)+" gets a 32-bit mask, and HIP accepts only 64 bits", maskHelp(p.Text(intrinsic)))
+		p.unlessCompiledOut(c, intrinsic)
+		return p.unlessOverloaded(c, intrinsic).asRaw()
 	}
 	for p.Partner(mask.First) == mask.Last && mask.Len() > 2 {
 		mask = p.Inside(mask.First)
@@ -68,6 +71,21 @@ func (p *Pass) checkMask(intrinsic int, mask token.Range) {
 	}
 	name := strings.Clone(p.Text(mask.First))
 	report().OnlyIf(func(unit *units.Unit) matrix.Set { return whereNarrow(unit, name, 0) })
+}
+
+// maskHelp names only forms that HIP has: its votes take no width, and its reductions always take a mask.
+func maskHelp(intrinsic string) string {
+	const widen = "pass a 64-bit mask, if the code suits 64 lanes"
+	switch plain := strings.TrimSuffix(intrinsic, "_sync"); {
+	case intrinsic == "__syncwarp":
+		return "call it without a mask"
+	case strings.HasPrefix(intrinsic, "__shfl"):
+		return "on ROCm call " + plain + ", without the mask and with a width of 32; or " + widen
+	case strings.HasPrefix(intrinsic, "__reduce"):
+		return "on ROCm reduce with __shfl_xor and a width of 32; or " + widen
+	default:
+		return "if the code suits 64 lanes, pass a 64-bit mask, or on ROCm call " + plain + " without one"
+	}
 }
 
 // whereNarrow returns the configurations in which a unit's constant or macro surely has 32 bits.

@@ -24,6 +24,7 @@ type File struct {
 	skipped []int32 // by step: how many from there on define macros that no condition can depend on
 	words   func() map[string][]Use
 	imports func() []syntax.Import
+	indexes sync.Map // *Index to the function that returns its entries
 	// original has the conditions, by step, as they were before an earlier run converted them.
 	original map[int][]string
 }
@@ -54,6 +55,8 @@ type Graph struct {
 	loaded    int
 	macros    map[string]*macroFacts
 	launching map[string]bool
+
+	warpSizeMacros func() map[string]bool
 }
 
 // Loader builds graphs.

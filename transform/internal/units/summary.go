@@ -117,6 +117,7 @@ func (l Loader) summarize(path string, wanted detail) *Summary {
 		}
 	}
 	s.findPastedAliases(f, set)
+	s.findPlatformConstants(f, set)
 	slices.SortFunc(s.Declared, func(a, b Declared) int { return a.At - b.At })
 	l.Annotate(f, s)
 	return s

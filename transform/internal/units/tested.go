@@ -3,6 +3,7 @@ package units
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hipshift/hipshift/transform/internal/preproc"
 )
@@ -17,6 +18,7 @@ type macroFacts struct {
 // indexMacros finds which macros a condition can depend on. A walk tracks only those.
 func (g *Graph) indexMacros(predefines []string) {
 	defined := g.gatherMacros()
+	g.warpSizeMacros = sync.OnceValue(g.findWarpSizeMacros)
 	for _, word := range strings.FieldsFunc(strings.Join(predefines, " "), func(r rune) bool { return strings.ContainsRune(" =()", r) }) {
 		g.markTested(word)
 	}

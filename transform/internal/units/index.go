@@ -1,0 +1,70 @@
+package units
+
+import (
+	"iter"
+	"strings"
+	"sync"
+
+	"github.com/hipshift/hipshift/transform/internal/matrix"
+	"github.com/hipshift/hipshift/transform/internal/preproc"
+	"github.com/hipshift/hipshift/transform/internal/syntax"
+)
+
+// Index is a question about the code of any file, whose answers are too rarely needed to be in every summary.
+// A file is read again for it when a rule first asks, and only once.
+type Index struct {
+	// Build calls add for each token that is to be found under a key.
+	Build func(f *syntax.File, add func(key, value string, token int))
+}
+
+type indexEntry struct {
+	value  string
+	branch preproc.Branch
+}
+
+type indexEntries map[string][]indexEntry
+
+// LookUp yields the values that the unit's files have under a key, with the configurations that surely read each.
+func (u *Unit) LookUp(index *Index, key string) iter.Seq2[string, matrix.Set] {
+	return func(yield func(string, matrix.Set) bool) {
+		for _, visit := range u.Visits {
+			for _, entry := range u.Model.Graph.entriesOf(visit.File, index)[key] {
+				if in := visit.Branches[entry.branch].Sure; !in.IsEmpty() && !yield(entry.value, in) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Has returns the configurations in which the unit surely reads something under a key.
+func (u *Unit) Has(index *Index, key string) (in matrix.Set) {
+	for _, reading := range u.LookUp(index, key) {
+		in = in.Or(reading)
+	}
+	return in
+}
+
+func (g *Graph) entriesOf(file *File, index *Index) indexEntries {
+	entries, known := file.indexes.Load(index)
+	if !known {
+		entries, _ = file.indexes.LoadOrStore(index, sync.OnceValue(func() indexEntries { return g.buildIndex(file, index) }))
+	}
+	return entries.(func() indexEntries)()
+}
+
+func (g *Graph) buildIndex(file *File, index *Index) indexEntries {
+	f, refusal := file.Reread(g.tree)
+	if refusal != nil {
+		return nil
+	}
+	defer f.Release()
+	entries := indexEntries{}
+	index.Build(f, func(key, value string, token int) {
+		entry, earlier := indexEntry{strings.Clone(value), file.BranchAt(f.File, token)}, entries[key]
+		if len(earlier) == 0 || earlier[len(earlier)-1] != entry {
+			entries[strings.Clone(key)] = append(earlier, entry)
+		}
+	})
+	return entries
+}
