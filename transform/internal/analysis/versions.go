@@ -111,6 +111,26 @@ func nameBeforeConversion(f *syntax.File, i int) string {
 	return f.Text(i)
 }
 
+// IsBesideROCmGroup reports whether `#ifdef __CUDACC__ ... #endif` has its counterpart for HIP right before or after it.
+func IsBesideROCmGroup(f *syntax.File, s *units.Summary, group int) bool {
+	end := group
+	for end < len(s.Steps) && s.Steps[end].Op != preproc.Endif {
+		end = int(s.Steps[end].Next)
+	}
+	forROCm := func(n int) bool {
+		return slices.Equal(s.Steps[n].Condition[:min(1, len(s.Steps[n].Condition))], []string{"defined"}) && s.MentionsROCm(n) &&
+			!slices.Contains(s.Steps[n].Condition, "||") && int(s.Steps[n].Next) < len(s.Steps) && s.Steps[s.Steps[n].Next].Op == preproc.Endif
+	}
+	return end+1 < len(s.Steps) && s.Steps[end+1].Op == preproc.If && f.Directives[end].Last+1 == f.Directives[end+1].First && forROCm(end+1) ||
+		group > 0 && s.Steps[group-1].Op == preproc.Endif && f.Directives[group-1].Last+1 == f.Directives[group].First && forROCm(int(s.Steps[group-1].Group))
+}
+
+// ComparesVersion reports whether a condition uses the value of a version macro, not only its presence.
+func ComparesVersion(condition []string, versions Versions) bool {
+	return slices.ContainsFunc(condition, versions.IsMacro) &&
+		slices.ContainsFunc(condition, func(word string) bool { return slices.Contains([]string{"<", ">", "<=", ">=", "==", "!="}, word) })
+}
+
 // WasRedirected reports whether conversion added a test of ROCm to one of some conditions.
 func WasRedirected(s *units.Summary, tests []int) bool {
 	return slices.ContainsFunc(tests, func(n int) bool { return len(s.Converted[n]) > len(s.Steps[n].Condition) })

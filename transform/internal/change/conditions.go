@@ -24,11 +24,11 @@ var equivalentArchs = []int{800, 750, 700, 600, 520, 350, 200}
 func Conditions(f *syntax.File, s *units.Summary, w *project.Workspace) *Plan {
 	plan, versions := newPlan(f.File), analysis.CurrentCUDA(w.Rules)
 	for group, step := range s.Steps {
-		if step.Op != preproc.If || s.MentionsROCm(group) || isBesideROCmGroup(f, s, group) || s.Suppressions.IsOff(f.Span(f.Directives[group].First).Start) {
+		if step.Op != preproc.If || s.MentionsROCm(group) || analysis.IsBesideROCmGroup(f, s, group) || s.Suppressions.IsOff(f.Span(f.Directives[group].First).Start) {
 			continue
 		}
 		tests, _ := s.Tests(group)
-		compares := slices.ContainsFunc(tests, func(n int) bool { return comparesVersion(s.Steps[n].Condition, versions) })
+		compares := slices.ContainsFunc(tests, func(n int) bool { return analysis.ComparesVersion(s.Steps[n].Condition, versions) })
 		for _, n := range tests {
 			for i := f.Directives[n].First; i < f.Directives[n].Last; i++ {
 				switch f.Kind(i) {
@@ -99,20 +99,6 @@ func (r Redirect) Around(f *token.File, condition token.Range) (before, after st
 	return before, ""
 }
 
-// isBesideROCmGroup reports whether `#ifdef __CUDACC__ ... #endif` has its counterpart for HIP right before or after it.
-func isBesideROCmGroup(f *syntax.File, s *units.Summary, group int) bool {
-	end := group
-	for end < len(s.Steps) && s.Steps[end].Op != preproc.Endif {
-		end = int(s.Steps[end].Next)
-	}
-	forROCm := func(n int) bool {
-		return slices.Equal(s.Steps[n].Condition[:min(1, len(s.Steps[n].Condition))], []string{"defined"}) && s.MentionsROCm(n) &&
-			!slices.Contains(s.Steps[n].Condition, "||") && int(s.Steps[n].Next) < len(s.Steps) && s.Steps[s.Steps[n].Next].Op == preproc.Endif
-	}
-	return end+1 < len(s.Steps) && s.Steps[end+1].Op == preproc.If && f.Directives[end].Last+1 == f.Directives[end+1].First && forROCm(end+1) ||
-		group > 0 && s.Steps[group-1].Op == preproc.Endif && f.Directives[group-1].Last+1 == f.Directives[group].First && forROCm(int(s.Steps[group-1].Group))
-}
-
 // guardsPlainCUDA reports whether a test of __NVCC__ guards ordinary CUDA, not something of nvcc's own.
 func guardsPlainCUDA(f *syntax.File, s *units.Summary, set *rules.Set, step int) bool {
 	group := s.Guarded(f.File, step)
@@ -124,12 +110,6 @@ func guardsPlainCUDA(f *syntax.File, s *units.Summary, set *rules.Set, step int)
 		header, _ := set.Header(strings.Trim(word, `<>"`))
 		return slices.Contains(rules.Words().Language.BuiltIns, word) || name.HIP != "" && name.HIP != word && name.Kind != rules.VersionMacro || header.HIP != ""
 	})
-}
-
-// comparesVersion reports whether a condition uses the value of a version macro, not only its presence.
-func comparesVersion(condition []string, versions analysis.Versions) bool {
-	return slices.ContainsFunc(condition, versions.IsMacro) &&
-		slices.ContainsFunc(condition, func(word string) bool { return slices.Contains([]string{"<", ">", "<=", ">=", "==", "!="}, word) })
 }
 
 // takeCurrentBranch sends ROCm where a current NVIDIA build goes, if that branch can be converted.

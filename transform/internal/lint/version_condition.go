@@ -8,9 +8,12 @@ import (
 	"github.com/hipshift/hipshift/rules"
 	"github.com/hipshift/hipshift/transform/internal/analysis"
 	"github.com/hipshift/hipshift/transform/internal/change"
+	"github.com/hipshift/hipshift/transform/internal/matrix"
 	"github.com/hipshift/hipshift/transform/internal/preproc"
 	"github.com/hipshift/hipshift/transform/internal/source"
+	"github.com/hipshift/hipshift/transform/internal/syntax"
 	"github.com/hipshift/hipshift/transform/internal/token"
+	"github.com/hipshift/hipshift/transform/internal/units"
 )
 
 var _ = register(Rule{
@@ -22,22 +25,36 @@ var _ = register(Rule{
 for the oldest GPU or for the host. PyTorch's hipify turns CUDA_VERSION into a three-digit number, with the same effect.
 Code disappears, or a kernel compiles to nothing, and no compiler says so.
 
-A test gives no finding if it also names a ROCm macro, if what ROCm skips could not compile there anyway,
-or if ROCm gets the working fallback for compute capability 7.0.
-` + "`convert`" + ` sends ROCm down the branch for current hardware where that branch can be converted, and says so.`,
-		Bad: `#if CUDART_VERSION >= 11000
-__device__ float mix(float a, float b) { return (a + b) / 2; }
-#endif`,
-		Good: `#if defined(__HIP_PLATFORM_AMD__) || CUDART_VERSION >= 11000
-__device__ float mix(float a, float b) { return (a + b) / 2; }
-#endif`,
+Most such tests lead to a fallback that works, so there is a finding only if ROCm loses something that it could compile:
+
+- The end of a kernel or device function, or a launch, is left out, or a macro that does GPU work is empty.
+- The file uses a definition that is left out.
+- ROCm gets an #error, a failing assertion or an exception.
+- Device code takes the branch for the host, where the other one works with threads or atomics.
+- The test allows for an undefined CUDA_VERSION, but PyTorch's hipify gives it a value.
+
+` + "`convert`" + ` sends ROCm down the branch for current hardware where that branch can be converted, and says which branch it gets wherever that may be the wrong one.
+So does ` + "`check`" + ` if hipshift.toml names hipshift as the converter.`,
+		Bad: `__global__ void twice(float *p) {
+#if __CUDA_ARCH__ >= 600
+  p[threadIdx.x] *= 2;
+#endif
+}`,
+		Good: `__global__ void twice(float *p) {
+#if defined(__HIP_DEVICE_COMPILE__) || __CUDA_ARCH__ >= 600
+  p[threadIdx.x] *= 2;
+#endif
+}`,
 	},
 	Cue:   onlyGPUCode,
 	Check: checkVersionTests,
 })
 
 func checkVersionTests(p *Pass) {
-	p.checkConvertedVersions()
+	isConversion := p.Converting() && p.hipshiftIsNamed()
+	if isConversion {
+		p.checkConvertedVersions()
+	}
 	current := analysis.CurrentCUDA(p.Rules())
 	var onROCm analysis.Versions
 	for group, step := range p.Node.Steps {
@@ -54,14 +71,48 @@ func checkVersionTests(p *Pass) {
 		}
 		wanted, sure := current.Pick(p.Node.Summary, group, false)
 		taken, alsoSure := onROCm.Pick(p.Node.Summary, group, p.Converter() != rules.NoConverter)
-		switch {
+		switch d := (detour{group, wanted, taken}); {
 		case p.Converting() && (analysis.WasRedirected(p.Node.Summary, tests) || !slices.ContainsFunc(p.Node.ConditionIn(p.DirectivesBefore(at), true), current.IsMacro)):
-		case p.Converting() && (!sure || !alsoSure):
-			p.reportVersionTest(at, "it counts as 0 in this test")
-		case sure && alsoSure && wanted != taken && !p.looksMeant(group, wanted, taken):
-			p.reportVersionTest(at, p.describePick(wanted, taken))
+		case isConversion && (!sure || !alsoSure):
+			p.Report(token.At(at), p.describeVersion(at)+", so it counts as 0 in this test", "check which branch ROCm takes, and give it one that compiles there under defined("+p.rocmMacroFor(at)+")")
+		case !sure || !alsoSure || wanted == taken:
+		case isConversion:
+			if !p.hasOnlyWorkingBranch(d) {
+				p.Report(token.At(at), p.describeVersion(at)+", so "+p.describePick(d), p.helpOn(d, p.rocmMacroFor(at)))
+			}
+		case !analysis.IsBesideROCmGroup(p.File.File, p.Node.Summary, group):
+			if losses := p.versionLosses(at, d); len(losses) > 0 {
+				p.reportLosses(at, d, losses, p.describeVersion(at), p.helpOn(d, p.rocmMacroFor(at)))
+			}
 		}
 	}
+}
+
+// versionLosses returns the harm that the test of the version macro at a token does.
+func (p *Pass) versionLosses(at int, d detour) []loss {
+	tests, _ := p.Node.Tests(d.group)
+	current, wanted := analysis.CurrentCUDA(p.Rules()), p.branchOf(d.wanted)
+	compares := slices.ContainsFunc(tests, func(n int) bool { return analysis.ComparesVersion(p.Node.Steps[n].Condition, current) })
+	isArch := p.Is(at, analysis.ArchMacro)
+	if !isArch && !compares {
+		return nil // it asks for the platform, and gets the right answer
+	}
+	code := max(p.firstCode(wanted), p.firstCode(p.branchOf(d.taken)))
+	if isArch && code >= 0 && p.Function(code) >= 0 && p.SpaceOf(code) == syntax.Host {
+		return nil // no device pass compiles this for NVIDIA either
+	}
+	losses := p.lossesOn(d)
+	switch {
+	case d.taken >= 0 && p.givesUp(p.branchOf(d.taken)) && p.Find(p.branchOf(d.taken), "if") < 0 && p.compilesOnROCm(wanted) && !p.givesUp(wanted):
+		losses = append(losses, loss{effect: fmt.Sprintf("it takes the branch at line %d, which gives up", p.Node.Steps[d.taken].Line)})
+	case isArch && !compares && wanted.Len() <= longestBranch && p.worksOnThreads(p.Texts(wanted)) && p.RunsOnDevice(code):
+		losses = append(losses, loss{"device code takes the branch for the host", func(unit *units.Unit) matrix.Set { return unit.Model.Matrix.Device() }})
+	case p.Converter().IsTorch() && d.wanted >= 0 && p.isEmptyBranch(d.taken) && p.compilesOnROCm(wanted):
+		if unconverted, _ := current.Undefined().Pick(p.Node.Summary, d.group, false); unconverted == d.wanted {
+			losses = append(losses, loss{effect: p.describePick(d)})
+		}
+	}
+	return losses
 }
 
 // checkConvertedVersions says where the conversion chose for the author.
@@ -91,57 +142,47 @@ func (p *Pass) versionToken(tests []int, versions analysis.Versions) int {
 	return -1
 }
 
-// looksMeant reports whether ROCm's way through a group is likely what its author would choose.
-func (p *Pass) looksMeant(group, wanted, taken int) bool {
-	guarded := func(step int) token.Range { return p.Node.Guarded(p.File.File.File, step) }
-	fallsBack := taken >= 0 && !p.givesUp(guarded(taken))
-	if wanted >= 0 && analysis.NeedsNVIDIA(p.File.File, p.Rules(), guarded(wanted)) {
-		return fallsBack || !p.Converting()
-	}
-	// If ROCm takes the branch that compute capability 7.0 takes, it gets a fallback that works.
-	same, _ := analysis.CurrentCUDA(p.Rules()).With(analysis.ArchMacro, 700).Pick(p.Node.Summary, group, false)
-	return !p.Converting() && same == taken && (fallsBack || taken < 0 && p.isOnlyDirectives(guarded(wanted)))
+// hasOnlyWorkingBranch reports whether ROCm gets a fallback, and could not compile the other branch.
+func (p *Pass) hasOnlyWorkingBranch(d detour) bool {
+	taken := p.branchOf(d.taken)
+	return taken.Len() > 0 && !p.givesUp(taken) && analysis.NeedsNVIDIA(p.File.File, p.Rules(), p.branchOf(d.wanted))
 }
 
-func (p *Pass) isOnlyDirectives(r token.Range) bool {
-	for i := r.First; i <= r.Last; i++ {
-		if !p.InDirective(i) {
-			return false
-		}
-	}
-	return true
-}
+// longestComplaint is the most tokens of a branch that only says that the GPU is too old.
+const longestComplaint = 60
 
-// givesUp reports whether a branch is empty, or only says that the GPU is too old.
+// givesUp reports whether a branch only says so.
 func (p *Pass) givesUp(r token.Range) bool {
-	const longestComplaint = 60
 	for i := r.First; i <= r.Last && r.Len() <= longestComplaint; i++ {
 		word := strings.ToLower(p.Text(i))
 		if p.Is(i, "error", "throw", "__trap", "abort", "printf") || (strings.Contains(word, "assert") || strings.Contains(word, "check")) && p.Is(i+2, "false", "0") {
 			return true
 		}
 	}
-	return r.Len() == 0
+	return false
 }
 
-func (p *Pass) describePick(wanted, taken int) string {
-	if taken < 0 {
-		return fmt.Sprintf("the code from line %d on is left out", p.Node.Steps[wanted].Line+1)
+func (p *Pass) describePick(d detour) string {
+	if d.taken < 0 {
+		return fmt.Sprintf("the code from line %d on is left out", p.Node.Steps[d.wanted].Line+1)
 	}
-	return fmt.Sprintf("it takes the branch at line %d, which a current NVIDIA GPU does not", p.Node.Steps[taken].Line)
+	return fmt.Sprintf("it takes the branch at line %d, which a current NVIDIA GPU does not", p.Node.Steps[d.taken].Line)
 }
 
-func (p *Pass) reportVersionTest(at int, effect string) {
-	macro := p.Text(at)
-	state := macro + " is undefined on ROCm"
+func (p *Pass) describeVersion(at int) string {
 	if after, edited := p.Changes.After(at); edited {
-		state = fmt.Sprintf("%s becomes %s on ROCm, a three-digit number", macro, after)
+		return fmt.Sprintf("%s becomes %s on ROCm, a three-digit number", p.Text(at), after)
 	}
-	help := "say what ROCm should do: add defined(__HIP_PLATFORM_AMD__) to the test"
-	if macro == analysis.ArchMacro {
-		help = "say what ROCm should do: add defined(__HIP_DEVICE_COMPILE__) to the test"
+	return p.Text(at) + " is undefined on ROCm"
+}
+
+// rocmMacroFor returns the macro that ROCm defines wherever NVIDIA defines the one at a token.
+func (p *Pass) rocmMacroFor(at int) string {
+	switch {
+	case p.Is(at, analysis.ArchMacro):
+		return "__HIP_DEVICE_COMPILE__"
+	case strings.HasPrefix(p.Text(at), "__CUDACC"):
+		return "__HIPCC__"
 	}
-	if c := p.Report(token.At(at), state+", so "+effect, help); !p.Converting() {
-		c.UnlessDeclared(macro) // the project gives ROCm a value
-	}
+	return change.PlatformMacro
 }
