@@ -40,11 +40,16 @@ func parseCompilerErrors(output string) []compilerError {
 			if inError = level != "warning"; inError {
 				all = append(all, compilerError{text, []sourceLine{at}})
 			}
-		} else if inError && leadingNote.MatchString(text) {
+		} else if inError && (leadingNote.MatchString(text) || all[len(all)-1].isTiedWith(text)) {
 			all[len(all)-1].lines = append(all[len(all)-1].lines, at)
 		}
 	}
 	return all
+}
+
+// isTiedWith reports whether a note names one of the functions between which a call is ambiguous.
+func (e compilerError) isTiedWith(note string) bool {
+	return strings.Contains(e.text, "is ambiguous") && note == "candidate function"
 }
 
 func (e compilerError) submatch(pattern *regexp.Regexp) string {

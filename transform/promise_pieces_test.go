@@ -37,7 +37,8 @@ var projectTopics = map[string][]string{
 		"#define __shfl_down_sync(m, v, n) __shfl_down(v, n)", "#define SUM§(v) __shfl_down_sync(0xffffffff, v, 1)",
 	},
 	"widths": {
-		"#define WARP_SIZE 32", "#define WARP_SIZE warpSize", "#ifdef __HIP_PLATFORM_AMD__\n#define WARP_SIZE 64\n#else\n#define WARP_SIZE 32\n#endif",
+		"#define WARP_SIZE 32", "#define WARP_SIZE warpSize", "#define WAVES (512 / WARP_SIZE)", "__global__ void k§() { __shared__ float slots[WAVES]; }",
+		"#ifdef __HIP_PLATFORM_AMD__\n#define WARP_SIZE 64\n#else\n#define WARP_SIZE 32\n#endif",
 		"__global__ void k§() { __shared__ float slots[WARP_SIZE]; }", "__global__ void k§() { __shared__ float slots[warpSize]; }",
 		"void run§() { k<<<1, dim3(WARP_SIZE, 32)>>>(); }", "__device__ int l§() { return threadIdx.x % warpSize + WARP_SIZE; }",
 		"__device__ int s§(int v) { return __shfl_down_sync(0xffffffff, v, 1); }",
@@ -77,6 +78,10 @@ var projectTopics = map[string][]string{
 		"__global__ void t§(cudaTextureObject_t t, float *y) { *y = tex1D<float>(t, 0); }", "#define tex1D fetch", "void w§() { k<<<1 << 24, THREADS>>>(); }",
 		"#define THREADS 1024", "#define THREADS 64", "void w§() { k<<<1 << 24, 512>>>(); }", "void s§() { k<<<1, 64, 96 * THREADS>>>(); }",
 		"__device__ int q§(float x) { return __nv_cvt_float_to_fp8(x, __NV_SATFINITE, __NV_E4M3); }",
+	},
+	"operators": {
+		"__host__ __device__ void operator+=(float3 &a, float3 b) { a.x += b.x; }", "__global__ void o§(float3 *p) { p[0] += p[1]; }", "#include <hip/hip_runtime.h>",
+		"__global__ void o§(float3 *p) { p[0] += p[1]; }\n__host__ __device__ void operator+=(float3 &a, float3 b);",
 	},
 	"mergers": {
 		"int c§(cudaDeviceAttr a) { switch (a) { case cudaDevAttrMaxSurface2DWidth: return 1; case cudaDevAttrMaxSurface2DHeight: return 2; } }",

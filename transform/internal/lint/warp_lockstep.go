@@ -38,7 +38,7 @@ The last two are reported only where hipshift is the converter.`,
 func checkLockstep(p *Pass) {
 	words := rules.Words()
 	for i := range p.Uses(words.Language.LockAtomics...) {
-		if p.Shared(i) && p.spinsOn(i) {
+		if p.Shared(i) && p.spinsOn(i) && !p.runsInOneThread(i) {
 			p.Report(token.At(i), "this spin lock hangs if its holder is in the same wavefront, which is two warps on a 64-lane GPU",
 				"do the locked work inside the loop, in the branch that got the lock")
 		}
