@@ -20,7 +20,7 @@ func (c *checker) concerned(sinceFollows bool) ([]confirm.Finding, error) {
 	if c.job.Focus == nil {
 		return all, nil
 	}
-	reach := newReach(c.outcome)
+	reach := newReach(c.outcome, c.job.Focus)
 	// A hook is never told of a deletion, and nothing shows what a deleted file had to do with.
 	deletesCode := slices.ContainsFunc(c.job.Deleted, func(file string) bool { return !buildfile.Matches(file) })
 	suspects := slices.DeleteFunc(slices.Clone(all), func(f confirm.Finding) bool {

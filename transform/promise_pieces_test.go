@@ -93,6 +93,10 @@ var projectTopics = map[string][]string{
 		"void *l§() { return dlopen(\"libcuda.so.1\", 1); }", "__global__ void __launch_bounds__(128, 6) b§();", "int v§ = CUDART_VERSION;",
 		"__device__ void s§(int *l) { while (atomicCAS(l, 0, 1) != 0) {} }", "#define CUDART_VERSION 12000", "#define USE_ROCM",
 	},
+	"linking": {
+		"void scale(float *p, int n);", "void scale(float *p, int n);\nvoid use§() { scale(0, 1); }", "void scale(float *p, int n) {}", "void use§() { scale(0, 1); }",
+		"#ifndef __HIP_PLATFORM_AMD__\nvoid scale(float *p, int n) {}\n#endif", "#ifdef __HIP_PLATFORM_AMD__\nvoid scale(float *p) {}\n#endif",
+	},
 	"suppressions": {
 		"#include <NvInfer.h> // hipshift: ignore cuda-only-include -- known", "#include <cuda.h> // hipshift: ignore cuda-only-include -- known",
 		"void f§(void *p) { cudaFree(p); } // hipshift: ignore cuda-only-name -- known", "int n§; // hipshift: ignore inline-ptx -- stale",

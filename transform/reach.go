@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/hipshift/hipshift/transform/internal/confirm"
+	"github.com/hipshift/hipshift/transform/internal/lint"
 	"github.com/hipshift/hipshift/transform/internal/pipeline"
 	"github.com/hipshift/hipshift/transform/internal/preproc"
 	"github.com/hipshift/hipshift/transform/internal/project"
@@ -22,11 +23,14 @@ type reach struct {
 	ownMacros, macros map[string]bool
 	// steers is set if one of the macros is tested, and so is known to be undefined in units that do not read it.
 	steers bool
+	// listsSources is set if the focus has a build file that keeps a source from the ROCm build.
+	listsSources bool
 }
 
-func newReach(outcome *pipeline.Outcome) *reach {
+func newReach(outcome *pipeline.Outcome, focus project.Focus) *reach {
 	graph := outcome.Graph
 	r := &reach{inFocus: outcome.InFocus, ownMacros: map[string]bool{}, macros: map[string]bool{}}
+	r.listsSources = slices.ContainsFunc(outcome.SourceLists, focus.Has)
 	files := graph.Where(func(file *units.File) bool { return r.inFocus[file.ID] })
 	r.isEmpty, r.below, r.above = len(files) == 0, graph.Spread(files, units.Down), graph.Spread(files, units.Up)
 	for _, file := range graph.Where(func(file *units.File) bool { return r.below[file.ID] }) {
@@ -46,7 +50,7 @@ func newReach(outcome *pipeline.Outcome) *reach {
 
 // isPlain reports whether a finding is in the focus, in what that includes, or under a macro that it defines.
 func (r *reach) isPlain(f confirm.Finding) bool {
-	return f.File == nil || r.inFocus[f.File.ID] || f.Preferred && r.below[f.File.ID] ||
+	return f.File == nil || r.inFocus[f.File.ID] || f.Preferred && r.below[f.File.ID] || r.listsSources && lint.NeedsWholeProgram(f.Rule) ||
 		slices.ContainsFunc(f.Macros, func(macro string) bool { return r.ownMacros[macro] })
 }
 

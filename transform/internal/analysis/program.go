@@ -31,6 +31,7 @@ type Program struct {
 	opensCUB  []bool
 	underNVCC []bool // it is GPU code that nvcc reads, after its implicit headers
 	exports   exports
+	linkage   *Linkage
 	includers sync.Map // see spreadUp
 	including func() map[string][]*units.File
 }
@@ -192,7 +193,7 @@ func (p *Program) WasCutShort(file *units.File) bool { return p.cutShort[file.ID
 // IsPlain reports whether a file is plain C or C++ in which no change or rule can find anything.
 // Such a file need not be read a second time.
 func (p *Program) IsPlain(file *units.File) bool {
-	return p.Converter == rules.Hipshift && p.Config.Converter != rules.TorchV1 && file.Language != project.CUDASource && !file.WasCUDA() &&
+	return p.Converter == rules.Hipshift && p.Config.Converter != rules.TorchV1 && p.Linkage() == nil && file.Language != project.CUDASource && !file.WasCUDA() &&
 		!file.MayMatter && !file.UsesGroups && !file.NeedsOwnGroups && !file.HasWarpCode && !p.usesGPU[file.ID] &&
 		!slices.ContainsFunc(file.Includes, func(edge units.Edge) bool {
 			_, versioned := p.Rules.HIPHeader(edge.Name)

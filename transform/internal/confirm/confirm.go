@@ -86,6 +86,9 @@ func (w *Walks) confirm(unit *units.Unit, visit *units.Visit, way rank) {
 	way.depth = visit.Depth
 	for n, c := range candidates {
 		active := w.model.Counts(visit.Branches[c.Branch]).And(c.Configs)
+		if c.IsPossible {
+			active = visit.Branches[c.Branch].Possible.And(c.Configs)
+		}
 		if active.IsEmpty() || w.best(visit, n, len(candidates)).beats(way) {
 			continue
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/hipshift/hipshift/transform/internal/analysis"
 	"github.com/hipshift/hipshift/transform/internal/lint"
 	"github.com/hipshift/hipshift/transform/internal/source"
 	"github.com/hipshift/hipshift/transform/internal/units"
@@ -11,7 +12,7 @@ import (
 
 // Findings returns what the walks confirmed, and what the rules conclude from the facts of all units.
 // The findings of a file are in order, and have each place once.
-func (w *Walks) Findings() map[*units.File][]Finding {
+func (w *Walks) Findings(linkage *analysis.Linkage) map[*units.File][]Finding {
 	findings, evidence := map[*units.File][]Finding{}, map[*units.File][]source.Finding{}
 	var facts []lint.Fact
 	for _, file := range w.model.Graph.Files {
@@ -23,7 +24,7 @@ func (w *Walks) Findings() map[*units.File][]Finding {
 			findings[file] = found
 		}
 	}
-	for _, concluded := range lint.Conclude(w.model.Workspace, facts, evidence) {
+	for _, concluded := range lint.Conclude(w.model, linkage, facts, evidence) {
 		// An edit to any file may have caused it.
 		file := w.model.Graph.File(concluded.Path)
 		findings[file] = append(findings[file], Finding{Finding: concluded, File: file, Preferred: w.files[file.ID].reachedByPreferred, Reliance: units.Reliance{OnProject: true}})
@@ -57,7 +58,7 @@ func (w *Walks) confirmedIn(file *units.File) (findings []Finding, facts []lint.
 			switch {
 			case witnesses[n] == nil || explained[c.ExplainedBy]:
 			case c.Fact != "":
-				facts = append(facts, lint.Fact{Finding: witnesses[n].Finding.Finding, Name: c.Fact, File: file})
+				facts = append(facts, lint.Fact{Finding: witnesses[n].Finding.Finding, Name: c.Fact, File: file, IsPossible: c.IsPossible})
 			default:
 				finding := witnesses[n].Finding
 				if _, mayBeExplained := explained[c.ExplainedBy]; mayBeExplained {

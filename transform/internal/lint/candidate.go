@@ -27,6 +27,8 @@ type Candidate struct {
 	OnHeaders bool
 	// Fact, if set, makes it no finding but a fact of this name; see [Pass.Export].
 	Fact string
+	// IsPossible is set for a fact that counts even if an unknown macro may keep the build from its place.
+	IsPossible bool
 
 	file       *units.File
 	converting bool
@@ -56,6 +58,9 @@ func (c *Candidate) UnlessDeclared(names ...string) *Candidate {
 		return in
 	})
 }
+
+// AsPossible makes a fact count wherever a build may read it, whatever becomes of the macro that it is in.
+func (c *Candidate) AsPossible() { c.IsPossible, c.Macro, c.Holds = true, "", nil }
 
 // asRaw marks a candidate, which may be nil, as found in the raw view of its file. That does not see the members in headers.
 func (c *Candidate) asRaw() *Candidate {

@@ -29,6 +29,8 @@ type Rule struct {
 	Check func(*Pass)
 	// Conclude is for a rule that needs the whole program. It runs once, after every unit is walked.
 	Conclude func(Evidence) []source.Finding
+	// ConcludesLast gives Conclude the findings that the other rules conclude.
+	ConcludesLast bool
 }
 
 // Applies says which code a rule judges.
@@ -138,6 +140,7 @@ type Fact struct {
 	source.Finding // its rule, place and chain
 	Name           string
 	File           *units.File
+	IsPossible     bool // see [Candidate.AsPossible]
 }
 
 // Evidence is what the walks of all units confirmed.
@@ -146,15 +149,23 @@ type Evidence struct {
 	Facts []Fact
 	// Findings are those of all rules, before comments suppress any.
 	Findings map[*units.File][]source.Finding
-	Config   *project.Config
+	*project.Workspace
+	// Linkage is nil unless some function may be missing or differ on ROCm.
+	Linkage *analysis.Linkage
 }
 
-// Conclude returns the findings of the rules that need the whole program.
-func Conclude(w *project.Workspace, facts []Fact, findings map[*units.File][]source.Finding) (concluded []source.Finding) {
-	for _, rule := range registered {
-		if rule.Conclude != nil && rule.isOn(w) {
+// Conclude returns the findings of the rules that need the whole program. It adds them to those of their files.
+func Conclude(model *units.Model, linkage *analysis.Linkage, facts []Fact, findings map[*units.File][]source.Finding) (concluded []source.Finding) {
+	for _, last := range []bool{false, true} {
+		for _, rule := range registered {
+			if rule.Conclude == nil || rule.ConcludesLast != last || !rule.isOn(model.Workspace) {
+				continue
+			}
 			own := slices.DeleteFunc(slices.Clone(facts), func(fact Fact) bool { return fact.Rule != &rule.Page })
-			concluded = append(concluded, rule.Conclude(Evidence{own, findings, w.Config})...)
+			for _, finding := range rule.Conclude(Evidence{own, findings, model.Workspace, linkage}) {
+				file := model.Graph.File(finding.Path)
+				concluded, findings[file] = append(concluded, finding), append(findings[file], finding)
+			}
 		}
 	}
 	return concluded

@@ -22,10 +22,11 @@ reads the line, and not for a rule that is turned off.`,
 		Bad:  `int n = 0; // hipshift: ignore inline-ptx -- was assembly once`,
 		Good: `int n = 0;`,
 	},
-	Applies:  OnlyInCheck,
-	Cue:      hasIgnores,
-	Check:    exportSuppressions,
-	Conclude: findUnusedSuppressions,
+	Applies:       OnlyInCheck,
+	Cue:           hasIgnores,
+	Check:         exportSuppressions,
+	Conclude:      findUnusedSuppressions,
+	ConcludesLast: true,
 })
 
 func hasIgnores(_ *syntax.File, s *units.Summary) bool { return len(s.Suppressions.Ignores) > 0 }

@@ -19,7 +19,7 @@ import (
 
 // gather takes the findings of the walks, and counts what those covered.
 func (r *run) gather(walks *confirm.Walks, preferred []bool) {
-	findings, reached := walks.Findings(), 0
+	findings, reached := walks.Findings(r.program.Linkage()), 0
 	for _, file := range r.Graph.Files {
 		byAny, byPreferred := walks.Reached(file)
 		if byPreferred {

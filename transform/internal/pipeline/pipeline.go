@@ -42,6 +42,8 @@ type Outcome struct {
 	// InFocus marks, by ID, the files that the job's focus has, and those that include a deleted file.
 	InFocus    []bool
 	Conversion *Conversion // nil for a check
+	// SourceLists are the build files that keep a source from the ROCm build, and so have a say in what links.
+	SourceLists []string
 
 	// These go by the configuration alone, so a later run on the same files shares them.
 	table  *hipifymap.Table
@@ -89,6 +91,8 @@ func Run(w *project.Workspace, job Job) (*Outcome, error) {
 	r.readings = make([][units.States]reading, len(r.Graph.Files))
 	if w.Mode != project.Check {
 		r.Conversion = r.convert(warp)
+	} else {
+		r.link()
 	}
 	preferred := r.Graph.Spread(r.Graph.Where(func(file *units.File) bool { return r.InFocus[file.ID] || r.asksForFocus(file) }), units.Up)
 	r.gather(confirm.Walk(r.program.Model, r.rootsToConfirm(), r.preferForced(preferred), r.candidates), preferred)

@@ -44,6 +44,7 @@ type Summary struct {
 	// Notable is its words that the rules know, or that speak of HIP or of lanes, in the order of first use.
 	Notable      []string
 	Declared     []Declared // in the order of the file
+	Functions    []Function // only for a check
 	Suppressions source.Suppressions
 	// Converted has the conditions that the converter changes, by step.
 	Converted map[int][]string
@@ -103,6 +104,9 @@ func (l Loader) summarize(path string, wanted detail) *Summary {
 	s.Outline, s.Checksum = preproc.Read(f.File), f.Source.Checksum()
 	s.Suppressions = source.ReadSuppressions(f.Source, f.Comments)
 	s.HasKernels, s.hasBanner = f.Has("__global__") || f.HasLaunch(), strings.HasPrefix(f.Source.Text, rules.TwinMarker)
+	if l.Mode == project.Check {
+		s.findFunctions(f)
+	}
 	if wanted == onlyDirectives {
 		return s
 	}

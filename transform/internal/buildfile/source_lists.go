@@ -1,0 +1,29 @@
+package buildfile
+
+import (
+	"path"
+	"strings"
+
+	"github.com/hipshift/hipshift/transform/internal/project"
+)
+
+// SourcesMissingOnROCm returns those of some .cu files that a build file above them lists for CUDA and not for HIP, each with that file.
+func SourcesMissingOnROCm(tree *project.Tree, sources []string) map[string]string {
+	missing, seen := map[string]string{}, map[string]bool{}
+	for _, source := range sources {
+		for folder := path.Dir(source); project.Within(tree.Root, folder) && !seen[folder]; folder = path.Dir(folder) {
+			seen[folder] = true
+			for _, name := range []string{"CMakeLists.txt", "setup.py", "Makefile"} {
+				const fewest = 3 // one source in both lists, and one more
+				c := load(tree, path.Join(folder, name))
+				if c == nil || len(c.amd) == 0 || strings.Count(c.Text, ".cu")-strings.Count(c.Text, ".cuda") < fewest {
+					continue
+				}
+				for _, written := range c.script().SourcesMissingOnROCm() {
+					missing[path.Join(folder, strings.TrimPrefix(written, "${CMAKE_CURRENT_SOURCE_DIR}/"))] = c.Path
+				}
+			}
+		}
+	}
+	return missing
+}
