@@ -21,6 +21,7 @@ func Check(options CheckOptions) (*Result, error) {
 		return nil, err
 	}
 	c := &checker{Workspace: w, job: pipeline.Job{Focus: project.FocusOf(w)}}
+	c.job.Measures = !slices.ContainsFunc(w.Paths, func(path string) bool { return !project.IsDir(path) })
 	revision := cmp.Or(options.Since, "HEAD")
 	c.before = sync.OnceValues(func() (*project.Tree, error) { return w.Tree.At(revision) })
 	if options.Since != "" {
@@ -83,6 +84,10 @@ func (c *checker) report(onlyNew bool) (*Result, error) {
 	summary := summarize(c.Workspace, c.outcome.Counts)
 	summary.Known, summary.Ignored = total-len(findings), c.Tree.Listing().Ignored
 	summary.Notes = append(c.notes, c.outcome.Counts.Notes...)
+	if report := c.outcome.Coverage; report != nil {
+		summary.addCoverage(report)
+		findings = append(findings, c.nothingJudged(report)...)
+	}
 
 	const mostMacros = 5
 	hidden := c.outcome.Counts.HiddenLines

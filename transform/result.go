@@ -29,6 +29,14 @@ type Summary struct {
 	Ignored     int    `json:"ignored"`      // files and folders left out because git ignores them
 	Unreadable  int    `json:"unreadable"`   // files and folders that the system refused to read; each has a finding
 
+	// GPULines have a CUDA or HIP name, qualifier or launch. They are counted by a check of the project or of folders.
+	// What the configuration excludes is not among them, nor GPULinesElsewhere, which no ROCm build reads.
+	GPULines          int `json:"gpu_lines"`
+	GPULinesJudged    int `json:"gpu_lines_judged"`
+	GPULinesElsewhere int `json:"gpu_lines_elsewhere"`
+	// Gaps are the main causes of the difference between the first two.
+	Gaps []Gap `json:"gaps,omitempty"`
+
 	Suppressed int `json:"suppressed"` // findings that comments turned off
 	Known      int `json:"known"`      // findings left out because [CheckOptions.Since] has them too
 	// Notes are sentences about what else Check could not see, such as the files that a sparse checkout lacks.

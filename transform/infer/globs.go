@@ -4,8 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
+
+	"github.com/hipshift/hipshift/transform/internal/project"
 )
 
 // cover returns few globs that match all of chosen and none of kept: whole folders where it
@@ -28,11 +28,11 @@ func cover(chosen, kept []string, candidates func(file string) []string) []strin
 	var globs []string
 	for glob, files := range members {
 		if folder := commonFolder(files); strings.HasSuffix(glob, "/**") {
-			glob = literal(folder) + "/**" // no wider than needed, or it would hide sources that are added beside these
+			glob = project.LiteralGlob(folder) + "/**" // no wider than needed, or it would hide sources that are added beside these
 		} else if len(files) == 1 {
-			glob = literal(files[0])
+			glob = project.LiteralGlob(files[0])
 		} else if strings.HasPrefix(glob, "**/") {
-			glob = path.Join(literal(folder), glob)
+			glob = path.Join(project.LiteralGlob(folder), glob)
 		}
 		globs = append(globs, glob)
 	}
@@ -42,9 +42,9 @@ func cover(chosen, kept []string, candidates func(file string) []string) []strin
 
 // byFolder returns globs that match a file, from its outermost folder to the file alone.
 func byFolder(file string) []string {
-	globs := []string{literal(file), path.Join(literal(path.Dir(file)), "*"+literal(path.Ext(file)))}
+	globs := []string{project.LiteralGlob(file), path.Join(project.LiteralGlob(path.Dir(file)), "*"+project.LiteralGlob(path.Ext(file)))}
 	for dir := path.Dir(file); dir != "."; dir = path.Dir(dir) {
-		globs = append(globs, literal(dir)+"/**")
+		globs = append(globs, project.LiteralGlob(dir)+"/**")
 	}
 	slices.Reverse(globs)
 	return globs
@@ -54,7 +54,7 @@ func byFolder(file string) []string {
 func bySuffix(file string) []string {
 	name := path.Base(file)
 	if at := strings.LastIndexByte(name, '_'); at > 0 {
-		return append([]string{"**/*" + literal(name[at:])}, byFolder(file)...)
+		return append([]string{"**/*" + project.LiteralGlob(name[at:])}, byFolder(file)...)
 	}
 	return byFolder(file)
 }
@@ -65,14 +65,4 @@ func commonFolder(files []string) string {
 		dir = path.Dir(dir)
 	}
 	return dir
-}
-
-// literal returns a glob for a path. A character that globs or TOML cannot spell plainly becomes "?".
-func literal(file string) string {
-	return strings.Map(func(r rune) rune {
-		if strings.ContainsRune(`*[]{}\!`, r) || r == utf8.RuneError || !unicode.IsGraphic(r) {
-			return '?'
-		}
-		return r
-	}, file)
 }

@@ -50,7 +50,7 @@ func (s *survey) proposeSources(calls []conversion) {
 	}
 	var vendored []string
 	for _, dir := range s.vendored {
-		vendored = append(vendored, literal(s.tree.Rel(dir))+"/**")
+		vendored = append(vendored, project.LiteralGlob(s.tree.Rel(dir))+"/**")
 	}
 	s.proposal.list("sources", globs)
 	s.proposal.list("cuda_only", append(groups, Group{cover(templates, kept, bySuffix), "Jinja templates, which no compiler reads as they are"})...)
@@ -78,7 +78,7 @@ func (s *survey) coveredSources(calls []conversion) (globs Group, files []string
 		if extensions = slices.Compact(slices.Sorted(slices.Values(extensions))); len(extensions) > 1 {
 			pattern = "*.{" + strings.Join(extensions, ",") + "}"
 		}
-		globs.Values = append(globs.Values, path.Join(literal(s.tree.Rel(dir)), "**", pattern))
+		globs.Values = append(globs.Values, path.Join(project.LiteralGlob(s.tree.Rel(dir)), "**", pattern))
 	}
 	return globs, files
 }

@@ -63,8 +63,8 @@ type walkedFile struct {
 }
 
 // Walk confirms what the roots read, on all cores. A finding shows the shortest chain from one of
-// the preferred files, which go by ID, and failing that from any root.
-func Walk(model *units.Model, roots []units.Root, preferred []bool, candidates Candidates) *Walks {
+// the preferred files, which go by ID, and failing that from any root. Each walk is also shown to observe, unless that is nil.
+func Walk(model *units.Model, roots []units.Root, preferred []bool, candidates Candidates, observe func(*units.Unit)) *Walks {
 	w := &Walks{model: model, candidates: candidates, files: make([]walkedFile, len(model.Graph.Files)), hidden: map[units.Hidden]bool{}}
 	parallel.Each(len(roots), func(root int) {
 		model.Walk(roots[root], model.Matrix.ROCm, func(unit *units.Unit) {
@@ -72,7 +72,9 @@ func Walk(model *units.Model, roots []units.Root, preferred []bool, candidates C
 			for n := range unit.Visits {
 				w.confirm(unit, &unit.Visits[n], way)
 			}
-			w.record(unit, way)
+			if w.record(unit, way); observe != nil {
+				observe(unit)
+			}
 		})
 		if model.Mode == project.Check {
 			model.Progress(len(w.files)+root+1, len(w.files)+len(roots))

@@ -9,6 +9,7 @@ import (
 	"github.com/hipshift/hipshift/transform/internal/analysis"
 	"github.com/hipshift/hipshift/transform/internal/change"
 	"github.com/hipshift/hipshift/transform/internal/confirm"
+	"github.com/hipshift/hipshift/transform/internal/coverage"
 	"github.com/hipshift/hipshift/transform/internal/hipifymap"
 	"github.com/hipshift/hipshift/transform/internal/lint"
 	"github.com/hipshift/hipshift/transform/internal/project"
@@ -31,6 +32,8 @@ type Job struct {
 	Earlier *Outcome
 	// Only, if it is not nil, has the files whose findings are wanted.
 	Only map[string]bool
+	// Measures asks how much of the GPU code in the focus is judged.
+	Measures bool
 }
 
 // Outcome is what a run found.
@@ -44,6 +47,9 @@ type Outcome struct {
 	Conversion *Conversion // nil for a check
 	// SourceLists are the build files that keep a source from the ROCm build, and so have a say in what links.
 	SourceLists []string
+	// Reads and Coverage are set if the job measures.
+	Reads    *coverage.Reads
+	Coverage *coverage.Report
 
 	// These go by the configuration alone, so a later run on the same files shares them.
 	table  *hipifymap.Table
@@ -95,7 +101,15 @@ func Run(w *project.Workspace, job Job) (*Outcome, error) {
 		r.link()
 	}
 	preferred := r.Graph.Spread(r.Graph.Where(func(file *units.File) bool { return r.InFocus[file.ID] || r.asksForFocus(file) }), units.Up)
-	r.gather(confirm.Walk(r.program.Model, r.rootsToConfirm(), r.preferForced(preferred), r.candidates), preferred)
+	var observe func(*units.Unit)
+	if r.Measures {
+		r.Reads = coverage.NewReads(r.program.Model)
+		observe = r.Reads.Add
+	}
+	r.gather(confirm.Walk(r.program.Model, r.rootsToConfirm(), r.preferForced(preferred), r.candidates, observe), preferred)
+	if r.Measures {
+		r.Coverage = r.Reads.Measure(func(file *units.File) bool { return r.Focus.Has(file.Path) })
+	}
 	r.addBuildFiles(<-buildFiles)
 	return &r.Outcome, nil
 }
@@ -117,7 +131,7 @@ func (r *run) loadTable() error {
 }
 
 func (r *run) loader() units.Loader {
-	loader := units.Loader{Workspace: r.Workspace, Resolver: r.resolver, Tracked: lint.TrackedNames(), Annotate: r.annotate}
+	loader := units.Loader{Workspace: r.Workspace, Resolver: r.resolver, Tracked: lint.TrackedNames(), Annotate: r.annotate, CountsLines: r.Measures}
 	// How hipshift converts a header depends on every file, and a database's include folders may lead to any.
 	if r.Converter != rules.Hipshift && !r.HasRecords && r.Compilations == nil && !r.listsOddSources() {
 		loader.MayBeRoot = r.mayBeChosen

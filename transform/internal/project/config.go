@@ -11,6 +11,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -75,6 +77,16 @@ func (g Globs) Match(relative string) bool {
 		return doublestar.MatchUnvalidated(pattern, relative) ||
 			!strings.HasSuffix(pattern, "**") && doublestar.MatchUnvalidated(pattern+"/**", relative)
 	})
+}
+
+// LiteralGlob returns a glob for a path. A character that globs or TOML cannot spell plainly becomes "?".
+func LiteralGlob(file string) string {
+	return strings.Map(func(r rune) rune {
+		if strings.ContainsRune(`*[]{}\!`, r) || r == utf8.RuneError || !unicode.IsGraphic(r) {
+			return '?'
+		}
+		return r
+	}, file)
 }
 
 // LoadConfig reads the configuration at the root of a tree, if it has one, and its rule files.

@@ -69,6 +69,8 @@ type Loader struct {
 	Annotate func(*syntax.File, *Summary)
 	// MayBeRoot, if set, tells the files that a walk may start from. Of a file that none of them leads to, only the directives are read.
 	MayBeRoot func(path string) bool
+	// CountsLines has the GPU lines of each file counted.
+	CountsLines bool
 	// Reuse has summaries that hold wherever Tree does not overlay a file. It may be nil.
 	Reuse *Graph
 }

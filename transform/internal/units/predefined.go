@@ -142,3 +142,16 @@ func targetValue(c *matrix.Config, name string) string {
 	}
 	return when(name == "__"+strings.ReplaceAll(target, "-", "_")+"__" || name == "__GFX"+generation+"__", "1")
 }
+
+// IsSettled reports whether the compiler or the configuration says if a macro is defined.
+func (m *Model) IsSettled(name string) bool {
+	return m.predefinedMacro(name) != nil || slices.Contains(m.Config.Undefines, name) ||
+		slices.ContainsFunc(m.Config.Defines, func(define string) bool { return define == name || strings.HasPrefix(define, name+"=") })
+}
+
+// MentionsROCm reports whether one of the words of a macro's name is the platform's.
+func MentionsROCm(macro string) bool {
+	return slices.ContainsFunc(strings.Split(strings.ToLower(macro), "_"), func(word string) bool {
+		return word == "hip" || word == "rocm" || word == "amd" || word == "hipcc"
+	})
+}

@@ -50,6 +50,7 @@ type Summary struct {
 	Converted map[int][]string
 
 	detail     detail
+	lines      map[preproc.Branch]Lines
 	defines    func() []int32 // steps, sorted by the macro's name
 	globals    func() map[string][]*Declared
 	rocmGroups func() map[int32]bool
@@ -106,6 +107,9 @@ func (l Loader) summarize(path string, wanted detail) *Summary {
 	s.HasKernels, s.hasBanner = f.Has("__global__") || f.HasLaunch(), strings.HasPrefix(f.Source.Text, rules.TwinMarker)
 	if l.Mode == project.Check {
 		s.findFunctions(f)
+	}
+	if l.CountsLines {
+		s.countLines(f, set)
 	}
 	if wanted == onlyDirectives {
 		return s

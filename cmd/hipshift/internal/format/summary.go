@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,7 +25,8 @@ func CheckSummary(result *transform.Result) string {
 	}
 	lines.addLeftOut(s)
 	lines = append(lines, s.Notes...)
-	if len(s.UnknownMacros) > 0 {
+	lines = append(lines, Coverage(s)...)
+	if len(s.UnknownMacros) > 0 && s.GPULines == 0 {
 		var macros []string
 		keys := "defines or undefines"
 		for _, macro := range s.UnknownMacros {
@@ -45,6 +47,25 @@ func CheckSummary(result *transform.Result) string {
 	}
 	lines.addExplain(result.Findings)
 	return lines.String()
+}
+
+// Coverage returns sentences on the share of GPU code that a check judged, and on how to raise it.
+func Coverage(s transform.Summary) []string {
+	var lines sentences
+	if s.GPULines > 0 {
+		lines.add("Judged %d%% of the GPU code: %d of %s.", 100*s.GPULinesJudged/s.GPULines, s.GPULinesJudged, Count(s.GPULines, "line"))
+	}
+	for _, gap := range s.Gaps {
+		const leastShare = 100 // less than one in so many is noise in a CI log
+		switch {
+		case gap.Lines*leastShare < s.GPULines:
+		case gap.Files != "":
+			lines.add("  %s that no source reaches: %s.", Count(gap.Lines, "line"), gap.Help)
+		default:
+			lines.add("  %s under %s: %s.", Count(gap.Lines, "line"), cmp.Or(gap.Macro, "unknown conditions"), gap.Help)
+		}
+	}
+	return lines
 }
 
 // ConvertSummary closes a conversion. The outcome says where the result went, in sentences.
@@ -97,6 +118,7 @@ func LeftOut(s transform.Summary) string {
 		noun, what string
 	}{
 		{s.Unreached, "file", "that no source reaches"},
+		{s.GPULinesElsewhere, "GPU line", "that no ROCm build reads"},
 		{s.Ignored, "path", "that git ignores"},
 		{s.Unreadable, "path", "that could not be read"},
 		{s.Suppressed, "finding", "that comments turn off"},
