@@ -12,15 +12,14 @@ import (
 
 // code is what one C, C++ or CUDA file shows of its project.
 type code struct {
-	template bool     // Jinja, which no compiler reads as it is
-	native   bool     // it includes the HIP runtime outside every #if
-	aliases  int      // CUDA names that it defines as HIP ones
-	needs    string   // something that only NVIDIA has, used outside every #if; or ""
-	includes []string // the project's files that it includes outside every #if
+	usesHIP     bool     // it includes a header of HIP's
+	aliases     int      // CUDA names that it defines as HIP ones
+	needs       string   // something that only NVIDIA has, used outside every #if; or ""
+	includes    []string // the project's files that it includes outside every #if
+	allIncludes []string // and those under any
 }
 
 var (
-	jinjaStatement = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\s*\{%|\{\{ ?\w+ ?\}\}_`) })
 	// matrixPTX matches the instructions for tensor cores and the copies that feed them. Other PTX is easily ported, so it does not make a source CUDA-only.
 	matrixPTX = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`\b(mma|wmma|wgmma|ldmatrix|stmatrix|tcgen05|mbarrier|cp\.async)\.[a-z]`)
@@ -42,8 +41,7 @@ func (s *survey) inspect(file string, resolver *project.Resolver) (found code) {
 	if err != nil {
 		return found
 	}
-	found.template = (strings.Contains(loaded.Text, "{%") || strings.Contains(loaded.Text, "}}_")) && jinjaStatement().MatchString(loaded.Text)
-	f, err := token.Scan(loaded)
+	f, err := token.ScanExpanding(loaded)
 	if err != nil {
 		return found
 	}
@@ -54,16 +52,22 @@ func (s *survey) inspect(file string, resolver *project.Resolver) (found code) {
 		if directive.Name == "define" && s.isAlias(f.Text(operand), f.Text(operand+1)) {
 			found.aliases++
 		}
-		if f.Kind(operand) != token.HeaderName || depths[n] > 0 {
+		if f.Kind(operand) != token.HeaderName {
 			continue
 		}
 		include := project.ParseInclude(f.Text(operand))
-		found.native = found.native || include.Name == "hip/hip_runtime.h"
-		if header, _ := s.rules.Header(include.Name); header.Library == "cutlass" {
+		found.usesHIP = found.usesHIP || strings.HasPrefix(include.Name, "hip/hip_")
+		target := resolver.Resolve(file, include).Path
+		if target != "" {
+			found.allIncludes = append(found.allIncludes, target)
+		}
+		switch header, _ := s.rules.Header(include.Name); {
+		case depths[n] > 0:
+		case header.Library == "cutlass":
 			found.needs = "CUTLASS"
-		} else if target := resolver.Resolve(file, include).Path; target != "" {
+		case target != "":
 			found.includes = append(found.includes, target)
-		} else if include.Name == "mma.h" {
+		case include.Name == "mma.h":
 			found.needs = "WMMA"
 		}
 	}

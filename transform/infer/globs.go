@@ -29,10 +29,8 @@ func cover(chosen, kept []string, candidates func(file string) []string) []strin
 	for glob, files := range members {
 		if folder := commonFolder(files); strings.HasSuffix(glob, "/**") {
 			glob = project.LiteralGlob(folder) + "/**" // no wider than needed, or it would hide sources that are added beside these
-		} else if len(files) == 1 {
+		} else if len(files) == 1 && !strings.HasPrefix(glob, "**/") {
 			glob = project.LiteralGlob(files[0])
-		} else if strings.HasPrefix(glob, "**/") {
-			glob = path.Join(project.LiteralGlob(folder), glob)
 		}
 		globs = append(globs, glob)
 	}
@@ -50,11 +48,10 @@ func byFolder(file string) []string {
 	return globs
 }
 
-// bySuffix is like byFolder, but starts with a glob for the ending of the name, since templates are named like k_template.cu.
-func bySuffix(file string) []string {
-	name := path.Base(file)
-	if at := strings.LastIndexByte(name, '_'); at > 0 {
-		return append([]string{"**/*" + project.LiteralGlob(name[at:])}, byFolder(file)...)
+// byLanguage is like byFolder, but starts with all .cu files. Where none is compiled for ROCm, the next one will not be either.
+func byLanguage(file string) []string {
+	if path.Ext(file) == ".cu" {
+		return append([]string{"**/*.cu"}, byFolder(file)...)
 	}
 	return byFolder(file)
 }

@@ -23,13 +23,13 @@ func Project(dir string) (*Proposal, error) {
 	if _, err := os.ReadDir(root); err != nil {
 		return nil, err
 	}
-	s := newSurvey(root)
+	s := newSurvey(project.OpenTree(root))
 	if len(s.code) == 0 {
 		return nil, fmt.Errorf("there is no C, C++, CUDA or HIP file in %s; run init at the top of a project", root)
 	}
-	calls := s.chooseConversions()
-	s.proposeConverter(calls)
-	s.proposePlatform()
-	s.proposeSources(calls)
-	return &s.proposal, nil
+	best, err := s.bestCandidate()
+	if err != nil {
+		return nil, err
+	}
+	return best.propose(), nil
 }

@@ -10,19 +10,21 @@ import (
 	"github.com/hipshift/hipshift/transform/internal/buildfile/eval"
 )
 
-// proposePlatform sets rocm, targets and defines.
-func (s *survey) proposePlatform() {
-	if oldest, place := s.oldestROCm(); oldest != 0 && oldest <= s.rules.Newest().Version {
-		s.proposal.set("rocm", ">="+oldest.String(), fmt.Sprintf("%s asks for this version of HIP", place))
+// proposePlatform sets rocm and targets, and chooses the macros that the build files show to select ROCm.
+func (c *candidate) proposePlatform() {
+	if oldest, place := c.oldestROCm(); oldest != 0 && oldest <= c.rules.Newest().Version {
+		c.proposal.set("rocm", ">="+oldest.String(), fmt.Sprintf("%s asks for this version of HIP", place))
 	} else {
-		s.proposal.doubt(`The oldest ROCm to support: check judges the newest release until you set, say, rocm = ">=6.2".`)
+		c.proposal.doubt(`The oldest ROCm to support: check judges the newest release until you set, say, rocm = ">=6.2".`)
 	}
-	targets := s.targets()
+	targets := c.targets()
 	if len(targets) == 0 {
-		s.proposal.doubt(`The GPUs to support: set, say, targets = ["gfx90a", "gfx942"].`)
+		c.proposal.doubt(`The GPUs to support: set, say, targets = ["gfx90a", "gfx942"].`)
 	}
-	s.proposal.list("targets", byPlace(targets, "named at ")...)
-	s.proposal.list("defines", byPlace(s.defines(), "selects ROCm, and is defined at ")...)
+	c.proposal.list("targets", byPlace(targets, "named at ")...)
+	for macro, place := range c.defines() {
+		c.choices[macro] = choice{value: on, why: "selects ROCm, and is defined at " + place.String()}
+	}
 }
 
 // oldestROCm returns the highest version that the build asks for, since no older release will do. It is zero if there is none.

@@ -7,68 +7,81 @@ import (
 	"strings"
 
 	"github.com/hipshift/hipshift/rules"
-	"github.com/hipshift/hipshift/transform/internal/buildfile/eval"
 	"github.com/hipshift/hipshift/transform/internal/project"
 )
 
-// proposeSources sets sources, cuda_only and exclude. It starts from all that the converter
-// covers and takes out only what there is evidence against, so a source in doubt is checked.
-func (s *survey) proposeSources(calls []conversion) {
-	globs, sources := s.coveredSources(calls)
-	if len(sources) == 0 {
-		s.proposal.doubt("What the ROCm build compiles: the converter covers no source. Set sources.")
+// coverSources starts from all that the converter covers, and takes out only what there is evidence against.
+// So a source in doubt is checked.
+func (c *candidate) coverSources() {
+	for _, dir := range c.outermostFolders(c.calls) {
+		for _, file := range c.survey.sources {
+			if project.Within(dir, file) {
+				c.sources = append(c.sources, file)
+			}
+		}
+	}
+	for _, file := range c.sources {
+		if why := c.whyCUDAOnly(file); why != "" {
+			c.cudaOnly[file] = why
+		}
+	}
+}
+
+// proposeSources sets sources, cuda_only and exclude.
+func (c *candidate) proposeSources(p *Proposal) {
+	if len(c.sources) == 0 {
+		p.doubt("What the ROCm build compiles: the converter covers no source. Set sources.")
 		return
 	}
-	outside := slices.DeleteFunc(slices.Clone(s.sources), func(file string) bool {
-		return !hasExtension(".cu", ".hip")(file) || project.Globs(globs.Values).Match(s.tree.Rel(file))
+	globs := c.sourceGlobs()
+	outside := slices.DeleteFunc(slices.Clone(c.survey.sources), func(file string) bool {
+		return !hasExtension(".cu", ".hip")(file) || project.Globs(globs.Values).Match(c.tree.Rel(file))
 	})
 	if len(outside) > 0 {
-		s.proposal.doubt("Whether the ROCm build compiles the %d GPU sources that are not in sources, such as %s: they are not checked.", len(outside), s.tree.Rel(outside[0]))
+		p.doubt("Whether the ROCm build compiles the %d GPU sources that are not in sources, such as %s: they are not checked.", len(outside), c.tree.Rel(outside[0]))
 	}
-	var templates, kept []string
+	var kept []string
 	cudaOnly := map[string][]string{} // by the evidence
-	for _, file := range sources {
-		if s.code[file].template {
-			templates = append(templates, s.tree.Rel(file))
-		} else if why := s.whyCUDAOnly(file, calls[0].converter); why != "" {
-			cudaOnly[why] = append(cudaOnly[why], s.tree.Rel(file))
+	for _, file := range c.sources {
+		if why := c.cudaOnly[file]; why != "" {
+			cudaOnly[why] = append(cudaOnly[why], c.tree.Rel(file))
 		} else {
-			kept = append(kept, s.tree.Rel(file))
+			kept = append(kept, c.tree.Rel(file))
 		}
+	}
+	candidates := byFolder
+	if !c.readsCUDA() {
+		candidates = byLanguage
 	}
 	var groups []Group
 	var proposed project.Globs
 	for _, why := range slices.Sorted(maps.Keys(cudaOnly)) {
-		groups = append(groups, Group{cover(slices.DeleteFunc(cudaOnly[why], proposed.Match), kept, byFolder), why})
+		groups = append(groups, Group{cover(slices.DeleteFunc(cudaOnly[why], proposed.Match), kept, candidates), why})
 		proposed = append(proposed, groups[len(groups)-1].Values...)
 	}
 	if len(kept) == 0 {
-		s.proposal.doubt("What is left to check: every source is in cuda_only or is a template.")
-	}
-	if len(templates) > 0 {
-		s.proposal.doubt("What the build generates from Jinja templates such as %s: that code is not checked.", templates[0])
+		p.doubt("What is left to check: every source is in cuda_only.")
 	}
 	var vendored []string
-	for _, dir := range s.vendored {
-		vendored = append(vendored, project.LiteralGlob(s.tree.Rel(dir))+"/**")
+	for _, dir := range c.vendored {
+		vendored = append(vendored, project.LiteralGlob(c.tree.Rel(dir))+"/**")
 	}
-	s.proposal.list("sources", globs)
-	s.proposal.list("cuda_only", append(groups, Group{cover(templates, kept, bySuffix), "Jinja templates, which no compiler reads as they are"})...)
-	s.proposal.list("exclude", Group{vendored, "other projects' code"})
+	p.list("sources", globs)
+	p.list("cuda_only", groups...)
+	p.list("exclude", Group{vendored, "other projects' code"})
 }
 
-// coveredSources returns the sources in the converter's folders, as globs and one by one.
-func (s *survey) coveredSources(calls []conversion) (globs Group, files []string) {
-	wanted := hasExtension(".cu", ".hip", ".cpp", ".cc", ".cxx")
-	globs.Why = "all that is converted or written in HIP"
-	if calls[0].extensions != nil {
-		wanted, globs.Why = hasExtension(calls[0].extensions...), "the GPU sources that are built as they are"
+// sourceGlobs returns one for each of the converter's folders.
+func (c *candidate) sourceGlobs() Group {
+	globs := Group{Why: "all that is converted or written in HIP"}
+	if c.converter() == rules.NoConverter {
+		globs.Why = "all sources, since any may have GPU code"
 	}
-	for _, dir := range s.outermostFolders(calls) {
+	for _, dir := range c.outermostFolders(c.calls) {
 		var extensions []string
-		for _, file := range s.sources {
-			if project.Within(dir, file) && wanted(file) {
-				files, extensions = append(files, file), append(extensions, path.Ext(file)[1:])
+		for _, file := range c.sources {
+			if project.Within(dir, file) {
+				extensions = append(extensions, path.Ext(file)[1:])
 			}
 		}
 		if len(extensions) == 0 {
@@ -78,9 +91,9 @@ func (s *survey) coveredSources(calls []conversion) (globs Group, files []string
 		if extensions = slices.Compact(slices.Sorted(slices.Values(extensions))); len(extensions) > 1 {
 			pattern = "*.{" + strings.Join(extensions, ",") + "}"
 		}
-		globs.Values = append(globs.Values, path.Join(project.LiteralGlob(s.tree.Rel(dir)), "**", pattern))
+		globs.Values = append(globs.Values, path.Join(project.LiteralGlob(c.tree.Rel(dir)), "**", pattern))
 	}
-	return globs, files
+	return globs
 }
 
 func (s *survey) outermostFolders(calls []conversion) []string {
@@ -95,21 +108,6 @@ func (s *survey) outermostFolders(calls []conversion) []string {
 	return slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool {
 		return slices.ContainsFunc(dirs, func(outer string) bool { return outer != dir && project.Within(outer, dir) })
 	})
-}
-
-// whyCUDAOnly returns the evidence that no ROCm build compiles a source, or "".
-func (s *survey) whyCUDAOnly(file string, converter rules.Converter) string {
-	listed, isListed := s.compilations.Sources[file]
-	switch {
-	case isListed && listed.Compiled == eval.No:
-		return listed.By + " leaves them out of a ROCm build"
-	case isListed && listed.Compiled == eval.Yes && converter != rules.Hipshift, path.Ext(file) == ".hip":
-		return "" // if it cannot build, that is a break to report
-	}
-	if need := s.needOf(file); need != "" {
-		return "they need " + need + " under no #if"
-	}
-	return ""
 }
 
 func hasExtension(extensions ...string) func(string) bool {

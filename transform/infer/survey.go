@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -18,13 +19,15 @@ type survey struct {
 	vendored     []string // folders of other projects, whose files are not evidence
 	sources      []string // every file that a compiler could be given, sorted
 	code         map[string]*code
+	aliasHeader  string // or ""
+	aliases      int    // how many that has
 	compilations *eval.Compilations
 
-	proposal Proposal
+	doubts []string
 }
 
-func newSurvey(root string) *survey {
-	s := &survey{tree: project.OpenTree(root), rules: rules.New(), code: map[string]*code{}}
+func newSurvey(tree *project.Tree) *survey {
+	s := &survey{tree: tree, rules: rules.New(), code: map[string]*code{}}
 	var own, code []string
 	submodules := s.submodules()
 	for _, file := range s.tree.Listing().Files {
@@ -45,6 +48,7 @@ func newSurvey(root string) *survey {
 		}
 	}
 	s.readCode(code)
+	s.findAliasHeader()
 	s.compilations = eval.FindCompilations(s.tree, own)
 	for _, file := range s.compilations.Unreadable {
 		s.doubtUnreadable(file)
@@ -53,7 +57,11 @@ func newSurvey(root string) *survey {
 }
 
 func (s *survey) doubtUnreadable(file string) {
-	s.proposal.doubt("What %s says: it cannot be read.", file)
+	s.doubt("What %s says: it cannot be read.", file)
+}
+
+func (s *survey) doubt(format string, values ...any) {
+	s.doubts = append(s.doubts, fmt.Sprintf(format, values...))
 }
 
 func (s *survey) submodules() (dirs []string) {

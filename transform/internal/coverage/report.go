@@ -31,7 +31,8 @@ type Gap struct {
 // Measure counts the GPU lines of the files that pass a test.
 func (r *Reads) Measure(isAsked func(*units.File) bool) *Report {
 	m := &measure{Reads: r, forNVIDIA: r.forNVIDIA(), gaps: map[[2]string]*Gap{}, causes: map[*units.File]string{}}
-	m.strays = m.walkStrays()
+	m.strays, m.rootOf = NewReads(r.model), map[*units.File]*units.File{}
+	m.walkStrays()
 	for _, file := range r.model.Graph.Files {
 		if isAsked(file) && file.AllLines().GPU() > 0 && !file.IsTwin && !r.model.IsExcluded(file.Path) {
 			m.count(file)
@@ -49,8 +50,9 @@ func (r *Reads) Measure(isAsked func(*units.File) bool) *Report {
 type measure struct {
 	*Reads
 	Report
-	forNVIDIA []bool // by file ID
-	strays    *Reads // of the files that no source reaches
+	forNVIDIA []bool                      // by file ID
+	strays    *Reads                      // of the files that no source reaches
+	rootOf    map[*units.File]*units.File // the first of those whose walk read a file
 	gaps      map[[2]string]*Gap
 	causes    map[*units.File]string // see causeOfFile
 	defined   map[string]bool        // see definedInReach
@@ -67,14 +69,24 @@ func (r *Reads) forNVIDIA() []bool {
 }
 
 // walkStrays reads the other files as if they were sources, so that their branches for NVIDIA do not count either.
-func (m *measure) walkStrays() *Reads {
-	strays := NewReads(m.model)
-	for _, file := range m.model.Graph.Files {
-		if !m.Entered(file) && !m.forNVIDIA[file.ID] && !strays.Entered(file) && file.AllLines().GPU() > 0 {
-			m.model.Walk(units.Root{File: file}, m.model.Matrix.ROCm, strays.Add)
+func (m *measure) walkStrays() {
+	graph := m.model.Graph
+	isStray := func(file *units.File) bool { return !m.Entered(file) && !m.forNVIDIA[file.ID] }
+	leadsToLines := graph.Spread(graph.Where(func(file *units.File) bool { return isStray(file) && file.AllLines().GPU() > 0 }), units.Up)
+	strays := graph.Where(func(file *units.File) bool { return isStray(file) && leadsToLines[file.ID] })
+	for _, sources := range []bool{true, false} {
+		for _, file := range strays {
+			if file.Language.IsSource() != sources || m.strays.Entered(file) {
+				continue
+			}
+			m.model.Walk(units.Root{File: file}, m.model.Matrix.ROCm, func(unit *units.Unit) {
+				m.strays.Add(unit)
+				for _, visit := range unit.Visits {
+					m.rootOf[visit.File] = cmp.Or(m.rootOf[visit.File], file)
+				}
+			})
 		}
 	}
-	return strays
 }
 
 func (m *measure) count(file *units.File) {
@@ -98,7 +110,7 @@ func (m *measure) count(file *units.File) {
 		case m.forNVIDIA[file.ID] || m.strays.Status(file, branch) == Unread:
 			m.OtherLines += lines.GPU()
 		default:
-			m.addGap(Gap{Files: m.globFor(file)}, file, lines)
+			m.addGap(Gap{Files: m.globFor(m.rootOf[file])}, file, lines)
 		}
 	}
 }

@@ -33,14 +33,21 @@ func (t *Table) AddCustomMap(name string, content []byte) error {
 	if _, empty := file.CustomMap[""]; empty || file.CustomMap == nil {
 		return fmt.Errorf(`%s:1: expected {"custom_map": {"from": "to"}}, with no empty key`, name)
 	}
-	entries := map[string]string{}
-	maps.Copy(entries, t.custom.entries)
-	maps.Copy(entries, file.CustomMap)
-	t.custom = customMap{entries, map[byte][]string{}}
-	for _, key := range slices.SortedFunc(maps.Keys(entries), longestFirst) {
-		t.custom.byByte[key[0]] = append(t.custom.byByte[key[0]], key)
-	}
+	t.custom = t.custom.with(file.CustomMap)
 	return nil
+}
+
+// AddReplacement adds a text that the build replaces once the converter has run.
+func (t *Table) AddReplacement(from, to string) { t.after = t.after.with(map[string]string{from: to}) }
+
+func (c customMap) with(more map[string]string) customMap {
+	merged := customMap{map[string]string{}, map[byte][]string{}}
+	maps.Copy(merged.entries, c.entries)
+	maps.Copy(merged.entries, more)
+	for _, key := range slices.SortedFunc(maps.Keys(merged.entries), longestFirst) {
+		merged.byByte[key[0]] = append(merged.byByte[key[0]], key)
+	}
+	return merged
 }
 
 // DecodeJSON reads one of hipify's JSON files, with errors that give the name and the line.

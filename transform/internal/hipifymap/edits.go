@@ -33,6 +33,7 @@ func (t *Table) Edits(f *token.File) []source.Edit {
 			covered = tokens.Last
 		}
 	}
+	t.replaceAfter(f, texts)
 	for _, directive := range f.Directives {
 		if i := directive.First + 2; f.Kind(i) == token.HeaderName {
 			texts[i] = t.headerName(f, directive.First, i)
@@ -85,6 +86,26 @@ func (t *Table) customTexts(f *token.File) map[int]string {
 		}
 	}
 	return texts
+}
+
+// replaceAfter applies the build's own replacements: within each token that the converter changed, and across those that it left.
+func (t *Table) replaceAfter(f *token.File, texts map[int]string) {
+	if len(t.after.entries) == 0 {
+		return
+	}
+	for i, text := range texts {
+		texts[i] = t.after.replace(text)
+	}
+	for edit := range t.after.edits(f.Source.Text) {
+		if !f.Span(f.IndexAt(edit.Start)).Contains(edit.Start) { // in a comment
+			continue
+		}
+		if tokens, parts := divide(f, edit); !hasAny(texts, tokens) && f.Kind(tokens.Last) != token.HeaderName {
+			for n, part := range parts {
+				texts[tokens.First+n] = part
+			}
+		}
+	}
 }
 
 func hasAny(texts map[int]string, tokens token.Range) bool {

@@ -21,6 +21,7 @@ type Table struct {
 	pinned    map[string]string // replaces the built-in table; nil without one
 	releases  []rules.Version   // of hipify-perl; none means the newest
 	custom    customMap
+	after     customMap // what the build replaces in the output
 	// phrases holds the keys that are more than one word, by their head, longest first.
 	phrases func() map[string][]string
 }
@@ -134,7 +135,9 @@ func isPerlCub(before, after string) bool {
 
 // Replace returns text with the custom map and then the table applied. Like the converters
 // themselves, it makes no difference between code, comments and strings.
-func (t *Table) Replace(text string) string { return t.replaceWords(t.custom.replace(text)) }
+func (t *Table) Replace(text string) string {
+	return t.after.replace(t.replaceWords(t.custom.replace(text)))
+}
 
 func (t *Table) replaceWords(text string) string {
 	var out strings.Builder

@@ -85,7 +85,7 @@ func IsSystemFailure(err error) bool { return errors.As(err, new(syscall.Errno))
 // checkBuildFiles starts on the build files, which need nothing of the code.
 func (r *run) checkBuildFiles() <-chan []buildfile.Report {
 	reports := make(chan []buildfile.Report, 1)
-	if r.Mode != project.Check || !r.wantsBuildFiles() {
+	if r.Mode != project.Check || r.SkipsBuildFiles || !r.wantsBuildFiles() {
 		close(reports)
 	} else {
 		go func() { reports <- buildfile.Check(buildfile.Project{Tree: r.Tree, Config: r.Config, Rules: r.Rules}) }()

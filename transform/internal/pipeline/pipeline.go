@@ -12,6 +12,7 @@ import (
 	"github.com/hipshift/hipshift/transform/internal/coverage"
 	"github.com/hipshift/hipshift/transform/internal/hipifymap"
 	"github.com/hipshift/hipshift/transform/internal/lint"
+	"github.com/hipshift/hipshift/transform/internal/parallel"
 	"github.com/hipshift/hipshift/transform/internal/project"
 	"github.com/hipshift/hipshift/transform/internal/syntax"
 	"github.com/hipshift/hipshift/transform/internal/units"
@@ -34,6 +35,10 @@ type Job struct {
 	Only map[string]bool
 	// Measures asks how much of the GPU code in the focus is judged.
 	Measures bool
+	// Summaries is the graph of a run on the same files with the same converter. It saves reading them.
+	Summaries *units.Graph
+	// SkipsBuildFiles is for a run that tries a configuration on the code.
+	SkipsBuildFiles bool
 }
 
 // Outcome is what a run found.
@@ -88,7 +93,7 @@ func Run(w *project.Workspace, job Job) (*Outcome, error) {
 	}
 	buildFiles := r.checkBuildFiles()
 	r.loadGraph()
-	sources := r.chooseSources()
+	sources := r.withForcedIncludes(r.chooseSources())
 	warp, err := r.chooseWarp()
 	if err != nil {
 		return nil, err
@@ -114,6 +119,24 @@ func Run(w *project.Workspace, job Job) (*Outcome, error) {
 	return &r.Outcome, nil
 }
 
+// Survey loads the files of a check, and returns a function that walks its sources with other defines and undefines.
+// That runs no rule, and so costs far less than a check.
+func Survey(w *project.Workspace, summaries *units.Graph) (*units.Graph, func(defines, undefines []string) *coverage.Reads, error) {
+	r := &run{Workspace: w, Job: Job{Measures: true, Summaries: summaries}, resolver: w.Resolver(nil)}
+	r.listed = map[string]bool{}
+	if err := r.loadTable(); err != nil {
+		return nil, nil, err
+	}
+	r.loadGraph()
+	model, roots := units.NewModel(w, r.Graph), r.withForcedIncludes(r.chooseSources())
+	return r.Graph, func(defines, undefines []string) *coverage.Reads {
+		w.Config.Defines, w.Config.Undefines = defines, undefines
+		reads := coverage.NewReads(model)
+		parallel.Each(len(roots), func(n int) { model.Walk(roots[n], w.Matrix.ROCm, reads.Add) })
+		return reads
+	}, nil
+}
+
 // loadTable reads what another converter does. Twins of PyTorch's hipify need its table in any project.
 func (r *run) loadTable() error {
 	if r.Earlier != nil {
@@ -127,16 +150,19 @@ func (r *run) loadTable() error {
 	if r.Mode != project.Check {
 		return nil
 	}
+	for _, replacement := range r.Config.ConverterReplacements {
+		r.table.AddReplacement(replacement.From, replacement.To)
+	}
 	return r.Config.ReadEach(r.Tree, "converter_maps", r.Config.ConverterMaps, r.table.AddMap)
 }
 
 func (r *run) loader() units.Loader {
 	loader := units.Loader{Workspace: r.Workspace, Resolver: r.resolver, Tracked: lint.TrackedNames(), Annotate: r.annotate, CountsLines: r.Measures}
 	// How hipshift converts a header depends on every file, and a database's include folders may lead to any.
-	if r.Converter != rules.Hipshift && !r.HasRecords && r.Compilations == nil && !r.listsOddSources() {
+	if r.Converter != rules.Hipshift && !r.HasRecords && r.Compilations == nil && !r.listsOddSources() && len(r.Config.ForcedIncludes) == 0 {
 		loader.MayBeRoot = r.mayBeChosen
 	}
-	if r.Earlier != nil {
+	if loader.Reuse = r.Summaries; r.Earlier != nil {
 		loader.Reuse = r.Earlier.Graph
 	}
 	return loader
@@ -174,7 +200,7 @@ func (r *run) annotate(f *syntax.File, s *units.Summary) {
 		if project.LanguageOf(f.Source.Path) != project.HIPSource && !r.IsExcluded(f.Source.Path) {
 			s.Converted = change.Conditions(f, s, r.Workspace).ConditionsAfter(s)
 		}
-	case len(r.Config.ConverterMaps) > 0 && s.Branches > 1 || s.TestsCUDAMacro():
+	case len(r.Config.ConverterMaps)+len(r.Config.ConverterReplacements) > 0 && s.Branches > 1 || s.TestsCUDAMacro():
 		s.Converted = change.ByTable(f.File, r.table).ConditionsAfter(s)
 	}
 }

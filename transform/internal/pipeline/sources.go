@@ -26,6 +26,25 @@ func (r *run) chooseSources() []units.Root {
 	return r.guessSources()
 }
 
+// withForcedIncludes gives each source the headers that the configuration has the compiler read first.
+func (r *run) withForcedIncludes(roots []units.Root) []units.Root {
+	if forced := r.forcedIncludes(); len(forced) > 0 {
+		for n := range roots {
+			roots[n].Includes = slices.Concat(forced, roots[n].Includes)
+		}
+	}
+	return roots
+}
+
+func (r *run) forcedIncludes() (files []string) {
+	if r.Mode == project.Check {
+		for _, name := range r.Config.ForcedIncludes {
+			files = append(files, r.Tree.Abs(name))
+		}
+	}
+	return files
+}
+
 // mayBeChosen reports, from its path alone, whether the configuration or a guess may take a file for a source.
 func (r *run) mayBeChosen(file string) bool {
 	if len(r.Config.Sources) == 0 {
@@ -99,7 +118,7 @@ func (r *run) isListedSource(file *units.File) bool {
 // filesToCheck returns the project's code. A conversion reads what is for CUDA only just if something includes it,
 // and its macros are otherwise unknown; a check that must agree does the same.
 func (r *run) filesToCheck() []string {
-	files := slices.Concat(r.Code(r.Tree.Listing().Files), r.compiledFiles(), r.unlistedFiles())
+	files := slices.Concat(r.Code(r.Tree.Listing().Files), r.compiledFiles(), r.unlistedFiles(), r.forcedIncludes())
 	if r.FollowsConversion() {
 		return slices.DeleteFunc(files, func(file string) bool { return r.Matches(r.Config.CUDAOnly, file) })
 	}

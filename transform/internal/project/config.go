@@ -28,25 +28,43 @@ const ConfigName = "hipshift.toml"
 // Config is hipshift.toml; docs/configuration.md explains the keys.
 // Its paths and globs are relative to the project's root.
 type Config struct {
-	ROCm                 rules.Range                `toml:"rocm"`
-	Targets              []string                   `toml:"targets"`
-	Converter            rules.Converter            `toml:"converter"`
-	ConverterMaps        []string                   `toml:"converter_maps"`
-	ConverterIncludeDirs []string                   `toml:"converter_include_dirs"`
-	Sources              Globs                      `toml:"sources"`
-	CUDAOnly             Globs                      `toml:"cuda_only"`
-	Exclude              Globs                      `toml:"exclude"`
-	IncludeDirs          []string                   `toml:"include_dirs"`
-	Defines              []string                   `toml:"defines"`
-	Undefines            []string                   `toml:"undefines"`
-	Warp                 Warp                       `toml:"warp"`
-	RuleFiles            []string                   `toml:"rule_files"`
-	Severity             map[string]source.Severity `toml:"severity"`
+	ROCm                  rules.Range                `toml:"rocm"`
+	Targets               []string                   `toml:"targets"`
+	Converter             rules.Converter            `toml:"converter"`
+	ConverterMaps         []string                   `toml:"converter_maps"`
+	ConverterIncludeDirs  []string                   `toml:"converter_include_dirs"`
+	ConverterReplacements []Replacement              `toml:"converter_replacements"`
+	Sources               Globs                      `toml:"sources"`
+	CUDAOnly              Globs                      `toml:"cuda_only"`
+	Exclude               Globs                      `toml:"exclude"`
+	IncludeDirs           []string                   `toml:"include_dirs"`
+	ForcedIncludes        []string                   `toml:"forced_includes"`
+	Defines               []string                   `toml:"defines"`
+	Undefines             []string                   `toml:"undefines"`
+	Warp                  Warp                       `toml:"warp"`
+	RuleFiles             []string                   `toml:"rule_files"`
+	Severity              map[string]source.Severity `toml:"severity"`
 
 	file           tomlfile.File
 	namesConverter bool
 	ruleNames      []string
 }
+
+// Replacement is a plain text that the build replaces in the converter's output, written as "FROM -> TO".
+type Replacement struct{ From, To string }
+
+const replacementArrow = " -> "
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (r *Replacement) UnmarshalText(text []byte) error {
+	var found bool
+	if r.From, r.To, found = strings.Cut(string(text), replacementArrow); !found || r.From == "" {
+		return fmt.Errorf(`a replacement is written as "FROM -> TO", not %q`, text)
+	}
+	return nil
+}
+
+func (r Replacement) String() string { return r.From + replacementArrow + r.To }
 
 // RuleNames returns the names that the configuration and the comments in the files may use.
 func (c *Config) RuleNames() []string { return c.ruleNames }
@@ -91,15 +109,18 @@ func LiteralGlob(file string) string {
 
 // LoadConfig reads the configuration at the root of a tree, if it has one, and its rule files.
 func LoadConfig(tree *Tree, ruleNames []string) (*Config, *rules.Set, error) {
-	config, set := &Config{Converter: rules.Hipshift, ruleNames: ruleNames}, rules.New()
 	text, err := tree.Read(tree.Abs(ConfigName))
 	if errors.Is(err, fs.ErrNotExist) {
-		return config, set, nil
+		return &Config{Converter: rules.Hipshift, ruleNames: ruleNames}, rules.New(), nil
 	} else if err != nil {
 		return nil, nil, err
 	}
-	config.Converter = ""
-	if config.file, err = tomlfile.Decode(ConfigName, []byte(text), config); err != nil {
+	return parseConfig(tree, []byte(text), ruleNames)
+}
+
+func parseConfig(tree *Tree, text []byte, ruleNames []string) (config *Config, set *rules.Set, err error) {
+	config, set = &Config{ruleNames: ruleNames}, rules.New()
+	if config.file, err = tomlfile.Decode(ConfigName, text, config); err != nil {
 		return nil, nil, err
 	}
 	config.namesConverter, config.Converter = config.Converter != "", cmp.Or(config.Converter, rules.Hipshift)
@@ -134,7 +155,7 @@ func (c *Config) cleanPaths() error {
 	}{
 		{"sources", c.Sources, true}, {"cuda_only", c.CUDAOnly, true}, {"exclude", c.Exclude, true},
 		{"include_dirs", c.IncludeDirs, false}, {"converter_include_dirs", c.ConverterIncludeDirs, false},
-		{"rule_files", c.RuleFiles, false}, {"converter_maps", c.ConverterMaps, false},
+		{"forced_includes", c.ForcedIncludes, false}, {"rule_files", c.RuleFiles, false}, {"converter_maps", c.ConverterMaps, false},
 	} {
 		for i, written := range list.paths {
 			switch {

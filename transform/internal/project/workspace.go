@@ -80,6 +80,20 @@ func Open(request Request) (*Workspace, error) {
 	return w, err
 }
 
+// OpenTrial opens a tree for a check with a configuration that is not on disk.
+func OpenTrial(tree *Tree, config []byte, ruleNames []string) (w *Workspace, err error) {
+	w = &Workspace{Dir: tree.Root, Home: tree.Root, Tree: tree, Records: newRecords(tree), Progress: func(int, int) {}}
+	if w.Config, w.Rules, err = parseConfig(tree, config, ruleNames); err != nil {
+		return nil, err
+	}
+	w.Converter = w.Config.Converter
+	if err := w.settleRange(); err != nil {
+		return nil, err
+	}
+	w.Matrix, err = matrix.New(w.Rules, w.Config.ROCm, w.Config.Targets)
+	return w, err
+}
+
 // LoadRules returns the rules and the range of ROCm releases that the configuration gives, and looks at no other file.
 func LoadRules(request Request) (*rules.Set, rules.Range, error) {
 	w, err := configure(request)

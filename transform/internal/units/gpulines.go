@@ -27,6 +27,11 @@ func (t Tally) Plus(other Tally) Tally {
 	return Tally{t.HIP + other.HIP, t.CUDA + other.CUDA, t.Both + other.Both, t.Foreign + other.Foreign}
 }
 
+// AtMost returns the tally with no field above a limit.
+func (t Tally) AtMost(limit int) Tally {
+	return Tally{min(t.HIP, limit), min(t.CUDA, limit), min(t.Both, limit), min(t.Foreign, limit)}
+}
+
 // Lines is the GPU code of one branch, without the branches inside it.
 type Lines struct {
 	Tally

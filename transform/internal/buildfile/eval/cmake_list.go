@@ -62,7 +62,9 @@ func (w *cmakeWalk) assign(s *Script, a cmakeAssignment, at position) {
 	w.noteDefines(items, false, at)
 	switch a.operation {
 	case replaceItems:
-		if a.exported {
+		if a.exported && at.caller != nil {
+			at.caller.set(name, at.runs, items...)
+		} else if a.exported {
 			w.noteSources(items, at) // they are used where the walk does not follow
 		}
 		at.variables.set(name, at.runs, items...)

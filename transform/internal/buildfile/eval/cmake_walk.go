@@ -16,12 +16,19 @@ const deepestInclude = 16
 type cmakeWalk struct {
 	*finder
 	open []string // the files being read, innermost last
+
+	functions             map[string]*cmakeFunction
+	defined               []*cmakeFunction // in order, with those that were defined again
+	notes                 int              // how many sources were noted
+	notedBy               map[string]int   // that number, when each was last noted
+	calls, calledCommands int              // how deep calls are nested now, and what they have carried out so far
 }
 
 // position is where in a build the walk is.
 type position struct {
 	dir       string // CMAKE_CURRENT_SOURCE_DIR
 	variables *variables
+	caller    *variables // of the function that the walk is in, if any
 	place     Place
 	reached   Truth // whether the build gets here
 	runs      Truth // whether it does, given that it enters this folder; the folder's variables go by this
@@ -29,7 +36,7 @@ type position struct {
 
 // walkCMake starts from the top, and then from each file that nothing visibly includes.
 func (f *finder) walkCMake(files []string) {
-	w := cmakeWalk{finder: f}
+	w := cmakeWalk{finder: f, functions: map[string]*cmakeFunction{}, notedBy: map[string]int{}}
 	slices.SortStableFunc(files, func(a, b string) int { return readingOrder(a) - readingOrder(b) })
 	for _, file := range files {
 		if f.cmakeFiles[file] != nil {
@@ -43,6 +50,7 @@ func (f *finder) walkCMake(files []string) {
 		top.put("PROJECT_SOURCE_DIR", f.tree.Root)
 		w.walkFile(file, top)
 	}
+	w.runUncalled()
 }
 
 // readingOrder puts shallow files first, and modules after the files that may include them.
@@ -59,6 +67,12 @@ func (at position) enter(dir string) position {
 	inside := position{dir: dir, variables: newVariables(at.variables), reached: at.reached, runs: Yes}
 	inside.put("CMAKE_CURRENT_SOURCE_DIR", dir)
 	return inside
+}
+
+// within returns the position of a command that runs as surely as given, once the walk is here.
+func (at position) within(runs Truth, place Place) position {
+	at.place, at.reached, at.runs = place, at.reached.and(runs), at.runs.and(runs)
+	return at
 }
 
 // put sets one of CMake's own variables.
@@ -83,16 +97,13 @@ func (w *cmakeWalk) walkFile(file string, top position) {
 	w.open = append(w.open, file)
 	outerDir, _ := top.variables.lookUp("CMAKE_CURRENT_LIST_DIR")
 	top.put("CMAKE_CURRENT_LIST_DIR", path.Dir(file))
-	b, units := w.cmakeFiles[file], newUnitVariables(top.variables)
+	b := w.cmakeFiles[file]
 	for _, c := range b.calls {
-		runs := b.Enters(c.scope)
 		if c.scope.Unit.Parent != nil {
-			runs = runs.and(Maybe) // calls are not followed, so a function's body is read once, where it is defined
+			w.define(b, c, top)
+		} else {
+			w.execute(b.Script, c, top.within(b.Enters(c.scope), w.place(b.File, c.start)))
 		}
-		w.execute(b.Script, c, position{
-			dir: top.dir, variables: units.of(c.scope.Unit), place: w.place(b.File, c.start),
-			reached: top.reached.and(runs), runs: top.runs.and(runs),
-		})
 	}
 	top.variables.set("CMAKE_CURRENT_LIST_DIR", Yes, outerDir...)
 	w.open = w.open[:len(w.open)-1]
@@ -105,6 +116,11 @@ func (w *cmakeWalk) execute(s *Script, c call, at position) {
 		return
 	}
 	arguments := at.expand(s, c.arguments...)
+	before := w.notes
+	if f := w.functions[c.name]; f != nil && c.name != "hipify" && !NameOf(c.name).has("glob") && w.call(f, arguments, at) {
+		// The body may hand them on in a way that is not followed.
+		arguments = slices.DeleteFunc(arguments, func(it value) bool { return w.notedBy[at.abs(it.text)] > before })
+	}
 	if len(arguments) == 0 {
 		return
 	}
@@ -117,8 +133,12 @@ func (w *cmakeWalk) execute(s *Script, c call, at position) {
 		at.variables.set(rest[0].text, at.runs, w.glob(rest[1:], first == "GLOB_RECURSE", at)...)
 	case NameOf(c.name).has("glob"): // a project's wrapper of file(GLOB)
 		at.variables.set(first, at.runs, w.glob(rest, false, at)...)
+	case c.name == "cmake_parse_arguments":
+		at.parseArguments(s, c)
+	case c.name == "foreach":
+		at.variables.set(first, Yes, at.loopItems(rest)...)
 	case c.name == "include":
-		w.walkFile(at.abs(first), at)
+		w.walkFile(w.module(first, at), at)
 	case c.name == "add_subdirectory":
 		w.walkFile(path.Join(at.abs(first), "CMakeLists.txt"), at.enter(at.abs(first)))
 	case c.name == "find_package" && strings.EqualFold(first, "hip") && len(rest) > 0:
@@ -130,6 +150,34 @@ func (w *cmakeWalk) execute(s *Script, c call, at position) {
 	default:
 		w.noteSources(arguments, at)
 	}
+}
+
+// module returns the file that include() means. A bare name is looked for in CMAKE_MODULE_PATH.
+func (w *cmakeWalk) module(name string, at position) string {
+	dirs, _ := at.variables.lookUp("CMAKE_MODULE_PATH")
+	for _, dir := range dirs {
+		if file := path.Join(at.abs(dir.text), name+".cmake"); w.tree.Listing().Has(file) {
+			return file
+		}
+	}
+	return at.abs(name)
+}
+
+// loopItems returns all values that the variable of a foreach() takes.
+func (at position) loopItems(arguments []value) (items []value) {
+	namesLists := false
+	for _, argument := range arguments {
+		switch {
+		case argument.text == "IN" || argument.text == "LISTS" || argument.text == "ITEMS":
+			namesLists = argument.text == "LISTS"
+		case namesLists:
+			listed, _ := at.variables.lookUp(argument.text)
+			items = append(items, listed...)
+		default:
+			items = append(items, argument)
+		}
+	}
+	return items
 }
 
 // glob returns the project's sources that match patterns.
@@ -150,7 +198,7 @@ func (w *cmakeWalk) glob(patterns []value, recursive bool, at position) (files [
 func (w *cmakeWalk) noteDefines(arguments []value, all bool, at position) {
 	for _, argument := range arguments {
 		if define, isFlag := strings.CutPrefix(argument.text, "-D"); (isFlag || all) && at.reached.and(argument.present) != No {
-			w.noteDefine(define, at.place)
+			w.noteDefine(define, at.place, at.reached.and(argument.present))
 		}
 	}
 }
@@ -168,6 +216,8 @@ func (w *cmakeWalk) noteSources(arguments []value, at position) {
 	for _, argument := range arguments {
 		switch text := argument.text; {
 		case project.LanguageOf(text) != project.Other:
+			w.notes++
+			w.notedBy[at.abs(text)] = w.notes
 			w.noteSource(at.abs(text), Listing{at.reached.and(argument.present).and(section), at.place.File})
 		case keywords[text]:
 			hasTwin := keywords[strings.Replace(text, "CUDA", "HIP", 1)] || keywords[strings.Replace(text, "CUDA", "ROCM", 1)]

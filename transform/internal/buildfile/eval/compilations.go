@@ -22,8 +22,18 @@ type Compilations struct {
 	Targets     []Setting          // gfx names, each once; they need not exist
 	HIPVersions []Setting          // what find_package(hip) is given first: a version, or a keyword
 	Conversions []Conversion
+	// Replacements are what the scripts that run a converter then change in its output.
+	Replacements []Replacement
+	// CompilesHIP is the first place that has HIP's compiler or language, if any.
+	CompilesHIP Place
 	Unreadable  []string // build files, relative to the project
+
+	mentions    mentions
+	sureDefines map[string]bool
 }
+
+// SurelyDefines reports whether every ROCm build defines a macro, at least for some target.
+func (c *Compilations) SurelyDefines(macro string) bool { return c.sureDefines[macro] }
 
 // Listing is the likeliest way in which build files give a source to a ROCm build.
 type Listing struct {
@@ -53,6 +63,7 @@ type Conversion struct {
 	Place     Place
 	Dir       string      // the folder that it converts
 	Hipify    *HipifyCall // for the form CMakeCall
+	Vendored  bool        // it is a copy of PyTorch's hipify, and not the installed one
 }
 
 // Form is how a build runs a converter.
@@ -63,7 +74,7 @@ const (
 	Program      Form = iota // a build file names the program
 	CMakeCall                // of hipify_torch's hipify()
 	SetupCall                // setup.py calls CUDAExtension() or hipify()
-	HelperModule             // another Python module uses CUDAExtension, and may itself be unused
+	HelperModule             // another Python module runs a converter, and may itself be unused
 )
 
 // compiling is the situation in which compilations are found. A branch that is wrongly skipped here
@@ -74,7 +85,8 @@ var compiling = Situation{OnROCm: true, PassesExits: true, NoGuesses: true}
 type finder struct {
 	Compilations
 	tree       *project.Tree
-	sources    []string // every file that a compiler could be given
+	sources    []string            // every file that a compiler could be given
+	byName     map[string][]string // the same, by their base names
 	hasDefine  map[string]bool
 	hasTarget  map[string]bool
 	cmakeFiles map[string]*Build // those that have been read
@@ -83,20 +95,24 @@ type finder struct {
 // FindCompilations reads the build files among some files of a tree, which must be sorted.
 func FindCompilations(tree *project.Tree, files []string) *Compilations {
 	f := &finder{
-		Compilations: Compilations{Sources: map[string]Listing{}}, tree: tree,
+		Compilations: Compilations{
+			Sources: map[string]Listing{}, sureDefines: map[string]bool{},
+			mentions: mentions{words: map[string]bool{}, globbing: map[string]bool{}},
+		},
+		tree: tree, byName: map[string][]string{},
 		hasDefine: map[string]bool{}, hasTarget: map[string]bool{}, cmakeFiles: map[string]*Build{},
 	}
 	var cmake, scripts, python []string
 	for _, file := range files {
 		switch language := project.LanguageOf(file); {
 		case language == project.Header:
-		case language != project.Other:
-			f.sources = append(f.sources, file)
+		case language != project.Other && outline.LanguageOf(file) != outline.Make:
+			f.sources, f.byName[path.Base(file)] = append(f.sources, file), append(f.byName[path.Base(file)], file)
 		case strings.Contains(tree.Rel(file), "CMakeFiles/"), path.Base(file) == "Hipify.cmake", path.Base(file) == "Hipshift.cmake":
 			// Generated files and a converter's own module say nothing of what the project runs.
 		case outline.LanguageOf(file) == outline.CMake:
 			cmake, scripts = append(cmake, file), append(scripts, file)
-		case isBuildScript(file):
+		case isBuildScript(file), configures(file):
 			scripts = append(scripts, file)
 		case path.Ext(file) == ".py":
 			python = append(python, file)
@@ -109,8 +125,11 @@ func FindCompilations(tree *project.Tree, files []string) *Compilations {
 			f.readSetup(loaded)
 		}
 		f.searchText(loaded)
+		f.noteMentions(loaded)
 	}
-	f.findHelperModule(python)
+	for _, module := range python {
+		f.readModule(module)
+	}
 	return &f.Compilations
 }
 
@@ -125,7 +144,7 @@ func isBuildScript(file string) bool {
 // load returns a build file, which is empty if it cannot be read.
 func (f *finder) load(file string) *source.File {
 	loaded, err := f.tree.Load(file)
-	if err != nil && !slices.Contains(f.Unreadable, f.tree.Rel(file)) {
+	if err != nil && isBuildScript(file) && !slices.Contains(f.Unreadable, f.tree.Rel(file)) {
 		f.Unreadable = append(f.Unreadable, f.tree.Rel(file))
 	}
 	return loaded
@@ -139,6 +158,12 @@ func (f *finder) place(file *source.File, offset int) Place {
 func (f *finder) sourcesMatching(pattern string) (files []string) {
 	pattern, inside := strings.CutPrefix(pattern, f.tree.Root+"/")
 	if !inside {
+		return nil
+	}
+	if !strings.ContainsAny(pattern, `*?[{\`) {
+		if file := f.tree.Abs(pattern); slices.Contains(f.byName[path.Base(file)], file) {
+			return []string{file}
+		}
 		return nil
 	}
 	for _, file := range f.sources {
@@ -155,7 +180,10 @@ func (f *finder) noteSource(file string, l Listing) {
 	}
 }
 
-func (f *finder) noteDefine(define string, where Place) {
+func (f *finder) noteDefine(define string, where Place, runs Truth) {
+	if name, _, _ := strings.Cut(define, "="); runs == Yes {
+		f.sureDefines[name] = true
+	}
 	if !f.hasDefine[define] {
 		f.hasDefine[define], f.Defines = true, append(f.Defines, Setting{define, where})
 	}

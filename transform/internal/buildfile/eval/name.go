@@ -78,6 +78,15 @@ func (n Name) NamesROCm() bool { return n.endsIn(rocmWords) }
 
 func (n Name) namesCUDA() bool { return n.endsIn(cudaWords) }
 
+// NamesGPU reports whether n is about GPU code as a whole, as USE_GPU and WITH_CUDA are.
+func (n Name) NamesGPU() bool { return n.endsIn([]string{"gpu", "cuda"}) }
+
+// IsVersion reports whether n is a version, or a part of one.
+func (n Name) IsVersion() bool { return n.has(versionWords...) }
+
+// HasNegation reports whether n has a word such as "no" or "disable".
+func (n Name) HasNegation() bool { return n.has(negativeWords...) }
+
 // MentionsAMD reports whether n has a word for ROCm or its tools.
 func (n Name) MentionsAMD() bool { return n.has(amdWords...) }
 

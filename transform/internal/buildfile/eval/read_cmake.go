@@ -38,6 +38,10 @@ func (r cmakeReader) command(n *outline.Node) {
 		r.branch(nil)
 	case "function", "macro":
 		r.openUnit(strings.ToLower(r.word(arguments, 0)))
+		r.scope.isMacro = name == "macro"
+		for n := 1; n < len(arguments); n++ {
+			r.scope.parameters = append(r.scope.parameters, r.word(arguments, n))
+		}
 	case "while":
 		r.openBlock()
 	case "endif", "endfunction", "endmacro", "endforeach", "endwhile":

@@ -9,6 +9,10 @@ type Scope struct {
 	AfterExit bool       // Test only says that an earlier branch did not return or fail
 	Function  string     // the function whose body this is
 	Unit      *Scope     // the function, job, stage or file whose variables it uses
+
+	// These are of a function of CMake.
+	parameters []string
+	isMacro    bool
 }
 
 // Effect is what a statement does to its variable.

@@ -27,25 +27,29 @@ var converterPrograms = []struct {
 	{"hipshift convert", rules.Hipshift}, {"hipshift_convert", rules.Hipshift},
 	{"hipify-torch", rules.Torch}, {"hipify_cli.py", rules.Torch},
 	{"hipify-perl", rules.Perl}, {"hipconvertinplace-perl", rules.Perl},
+	{"hipify-clang", rules.Perl}, // which is made from the same tables
 }
 
 // searchText finds what looks the same in every build language, under whatever condition it is.
 // It searches the text, because TOML, JSON, Meson and Bazel have no outline.
 func (f *finder) searchText(file *source.File) {
-	if !containsAny(file.Text, "hip", "gfx", "-D") {
+	if !containsAny(file.Text, "hip", "HIP", "gfx", "-D") {
 		return
 	}
 	code := &source.File{Path: file.Path, Text: hashComment().ReplaceAllString(file.Text, "")} // its lines are still the file's
-	f.searchConverters(code)
+	if f.searchConverters(code) {
+		f.searchReplacements(file) // with its comments, since # may be a delimiter of sed
+	}
+	f.searchROCmBuild(code)
 	f.searchTargets(code)
 	if outline.LanguageOf(file.Path) == outline.Make {
 		for _, match := range defineFlag().FindAllStringSubmatchIndex(code.Text, -1) {
-			f.noteDefine(code.Text[match[2]:match[3]], f.place(code, match[2]))
+			f.noteDefine(code.Text[match[2]:match[3]], f.place(code, match[2]), Maybe)
 		}
 	}
 }
 
-func (f *finder) searchConverters(code *source.File) {
+func (f *finder) searchConverters(code *source.File) (found bool) {
 	for _, program := range converterPrograms {
 		at := strings.Index(code.Text, program.name)
 		if at < 0 {
@@ -55,8 +59,10 @@ func (f *finder) searchConverters(code *source.File) {
 		if converter == rules.Perl && strings.HasSuffix(code.Text[:at], "hipshift ") {
 			converter = rules.Hipshift
 		}
-		f.Conversions = append(f.Conversions, Conversion{Converter: converter, Form: Program, Name: program.name, Place: f.place(code, at), Dir: f.tree.Root})
+		f.Conversions = append(f.Conversions, Conversion{Converter: converter, Form: Program, Name: program.name, Place: f.place(code, at), Dir: f.tree.Root, Vendored: program.name == "hipify_cli.py"})
+		found = true
 	}
+	return found
 }
 
 func (f *finder) searchTargets(code *source.File) {

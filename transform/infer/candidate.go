@@ -1,0 +1,99 @@
+package infer
+
+import (
+	"slices"
+
+	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/confirm"
+	"github.com/hipshift/hipshift/transform/internal/pipeline"
+	"github.com/hipshift/hipshift/transform/internal/project"
+	"github.com/hipshift/hipshift/transform/internal/source"
+	"github.com/hipshift/hipshift/transform/internal/units"
+)
+
+// candidate is the configuration for one converter. It is tried against the tree, and mended by what that shows.
+type candidate struct {
+	*survey
+	calls []conversion
+	// proposal has the doubts, and the keys that no trial changes.
+	proposal Proposal
+
+	sources  []string          // what the converter covers
+	cudaOnly map[string]string // those of them that no ROCm build compiles, with the evidence
+	choices  choices
+
+	// These are of the last trial.
+	graph                    *units.Graph
+	gpuLines, judged, errors int
+	readForROCm              map[string]bool // see isReadForROCm
+}
+
+func (s *survey) newCandidate(calls []conversion) (*candidate, error) {
+	c := &candidate{survey: s, calls: calls, proposal: Proposal{Doubts: slices.Clone(s.doubts)}, cudaOnly: map[string]string{}, choices: choices{}}
+	c.proposeConverter()
+	c.proposePlatform()
+	c.proposeIncludes()
+	c.coverSources()
+	if len(c.sources) == 0 {
+		return c, nil
+	}
+	return c, c.try()
+}
+
+func (c *candidate) converter() rules.Converter { return c.calls[0].converter }
+
+// readsCUDA reports whether code in CUDA's spelling builds, through a converter or through aliases.
+func (c *candidate) readsCUDA() bool { return c.converter() != rules.NoConverter || c.hasAliases() }
+
+// score is higher for the candidate that explains the tree better.
+func (c *candidate) score() int { return c.judged - linesPerError*c.errors }
+
+// linesPerError is how many GPU lines an error outweighs. A build that works has fewer errors than that, even on a bad day.
+const linesPerError = 20
+
+// try settles the macros, checks the code, and takes back what the errors speak against, until they speak against nothing.
+func (c *candidate) try() error {
+	const mostTrials = 4
+	for trial := 1; ; trial++ {
+		w, err := c.open()
+		if err != nil {
+			return err
+		}
+		graph, walk, err := pipeline.Survey(w, c.graph)
+		if err != nil {
+			return err
+		}
+		c.settleSwitches(graph, walk)
+		if w, err = c.open(); err != nil {
+			return err
+		}
+		outcome, err := pipeline.Run(w, pipeline.Job{Measures: true, Summaries: graph, SkipsBuildFiles: true})
+		if err != nil {
+			return err
+		}
+		errors := slices.DeleteFunc(outcome.Findings, func(f confirm.Finding) bool { return f.Severity != source.Error || f.File == nil })
+		c.gpuLines, c.readForROCm = outcome.Coverage.Lines, map[string]bool{}
+		c.graph, c.judged, c.errors = outcome.Graph, outcome.Coverage.Judged, len(pipeline.Condense(errors))
+		if trial == mostTrials {
+			return nil
+		}
+		unexplained, tookBack := c.takeBackGuesses(errors)
+		if dropped := c.dropSources(outcome.Reads, unexplained); !tookBack && !dropped {
+			return nil
+		}
+	}
+}
+
+func (c *candidate) open() (*project.Workspace, error) {
+	return project.OpenTrial(c.tree, c.propose().TOML(), nil)
+}
+
+// propose returns the configuration as it stands.
+func (c *candidate) propose() *Proposal {
+	p := &Proposal{Settings: slices.Clone(c.proposal.Settings), Doubts: slices.Clone(c.proposal.Doubts)}
+	defines, undefines := c.choices.lists()
+	p.list("defines", defines...)
+	p.list("undefines", undefines...)
+	c.proposeSources(p)
+	return p
+}

@@ -1,0 +1,49 @@
+package infer
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/project"
+)
+
+// proposeIncludes sets include_dirs and forced_includes, for the two ways in which a build brings in aliases unseen.
+func (c *candidate) proposeIncludes() {
+	if c.converter() == rules.Hipshift {
+		return
+	}
+	c.proposal.list("include_dirs", Group{c.standInFolders(), "they hold stand-ins for CUDA's headers"})
+	header := c.aliasHeader
+	if project.LanguageOf(header) == project.Header && !c.isIncluded(header) && !c.isStandIn(header) && c.compilations.MayList(header) {
+		c.proposal.list("forced_includes", Group{[]string{c.tree.Rel(header)}, "it holds aliases, and a build file names it, but no file includes it"})
+	}
+}
+
+func (s *survey) isIncluded(header string) bool {
+	for _, found := range s.code {
+		if slices.Contains(found.allIncludes, header) {
+			return true
+		}
+	}
+	return false
+}
+
+// standInFolders returns those in which a header with the name of CUDA's runtime or driver header leads to HIP.
+func (s *survey) standInFolders() (folders []string) {
+	for _, file := range slices.Sorted(maps.Keys(s.code)) {
+		if s.isStandIn(file) {
+			folders = append(folders, s.tree.Rel(file[:strings.LastIndexByte(file, '/')]))
+		}
+	}
+	return slices.Compact(folders)
+}
+
+func (s *survey) isStandIn(file string) bool {
+	if !strings.HasSuffix(file, "/cuda_runtime.h") && !strings.HasSuffix(file, "/cuda_runtime_api.h") {
+		return false
+	}
+	found := s.code[file]
+	return found.usesHIP || slices.ContainsFunc(found.allIncludes, func(header string) bool { return s.code[header] != nil && s.code[header].usesHIP })
+}
