@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/hipshift/hipshift/transform/internal/buildfile/eval"
 	"github.com/hipshift/hipshift/transform/internal/coverage"
 	"github.com/hipshift/hipshift/transform/internal/lint"
 	"github.com/hipshift/hipshift/transform/internal/source"
@@ -37,6 +38,8 @@ func helpFor(gap coverage.Gap) string {
 		return `name the GPUs, as in targets = ["gfx942"]`
 	case gap.Macro == "":
 		return "settle the macros of its conditions with defines or undefines"
+	case eval.NameOf(gap.Macro).IsVersion():
+		return fmt.Sprintf(`set defines = ["%s=N"], with the oldest version to build with`, gap.Macro)
 	case units.MentionsROCm(gap.Macro):
 		return fmt.Sprintf("set defines = [%q]", gap.Macro)
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hipshift/hipshift/rules"
 	"github.com/hipshift/hipshift/transform/internal/confirm"
+	"github.com/hipshift/hipshift/transform/internal/coverage"
 	"github.com/hipshift/hipshift/transform/internal/pipeline"
 	"github.com/hipshift/hipshift/transform/internal/project"
 	"github.com/hipshift/hipshift/transform/internal/source"
@@ -21,6 +22,8 @@ type candidate struct {
 	sources  []string          // what the converter covers
 	cudaOnly map[string]string // those of them that no ROCm build compiles, with the evidence
 	choices  choices
+	orphans  []string           // headers that are taken for sources, sorted
+	listings map[string]listing // by folder, and "" for the project; see isUnlisted
 
 	// These are of the last trial.
 	graph                    *units.Graph
@@ -55,19 +58,18 @@ const linesPerError = 20
 func (c *candidate) try() error {
 	const mostTrials = 4
 	for trial := 1; ; trial++ {
+		reads, err := c.settle()
+		if err == nil && trial == 1 && c.adoptOrphans(c.graph, reads) {
+			_, err = c.settle()
+		}
+		if err != nil {
+			return err
+		}
 		w, err := c.open()
 		if err != nil {
 			return err
 		}
-		graph, walk, err := pipeline.Survey(w, c.graph)
-		if err != nil {
-			return err
-		}
-		c.settleSwitches(graph, walk)
-		if w, err = c.open(); err != nil {
-			return err
-		}
-		outcome, err := pipeline.Run(w, pipeline.Job{Measures: true, Summaries: graph, SkipsBuildFiles: true})
+		outcome, err := pipeline.Run(w, pipeline.Job{Measures: true, Summaries: c.graph, SkipsBuildFiles: true})
 		if err != nil {
 			return err
 		}
@@ -82,6 +84,20 @@ func (c *candidate) try() error {
 			return nil
 		}
 	}
+}
+
+// settle chooses the macros for the sources as they stand, and returns what those then read.
+func (c *candidate) settle() (*coverage.Reads, error) {
+	w, err := c.open()
+	if err != nil {
+		return nil, err
+	}
+	graph, walk, err := pipeline.Survey(w, c.graph)
+	if err != nil {
+		return nil, err
+	}
+	c.graph = graph
+	return c.settleSwitches(graph, walk), nil
 }
 
 func (c *candidate) open() (*project.Workspace, error) {

@@ -3,6 +3,7 @@ package infer
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/hipshift/hipshift/transform/internal/coverage"
 	"github.com/hipshift/hipshift/transform/internal/preproc"
@@ -41,6 +42,8 @@ type evidence struct {
 	orROCm bool
 	// hasUnreadCode is set if it selects GPU code that no source reads, in a group that one does.
 	hasUnreadCode bool
+	// hasNoNumber is set if no file that a source reads defines it as one.
+	hasNoNumber bool
 }
 
 // conditions answers what the conditions of a project do with a macro, given what some walks have read.
@@ -49,8 +52,9 @@ type conditions struct {
 	groups  map[string][]group // by each macro that they test
 	choices choices
 
-	reads *coverage.Reads
-	known map[string]*evidence
+	reads   *coverage.Reads
+	known   map[string]*evidence
+	numbers map[string]bool // the macros that a file which is read defines as a number
 }
 
 func indexConditions(graph *units.Graph, chosen choices) *conditions {
@@ -69,7 +73,17 @@ func indexConditions(graph *units.Graph, chosen choices) *conditions {
 }
 
 // after forgets what followed from earlier walks.
-func (c *conditions) after(reads *coverage.Reads) { c.reads, c.known = reads, map[string]*evidence{} }
+func (c *conditions) after(reads *coverage.Reads) {
+	c.reads, c.known, c.numbers = reads, map[string]*evidence{}, map[string]bool{}
+	for _, file := range c.graph.Where(reads.Entered) {
+		for _, step := range file.Steps {
+			if step.Op == preproc.Define && c.groups[step.Operand] != nil && reads.Status(file, step.In) != coverage.Unread {
+				_, err := strconv.Atoi(strings.Trim(step.Macro.Text, " \t()"))
+				c.numbers[step.Operand] = c.numbers[step.Operand] || err == nil
+			}
+		}
+	}
+}
 
 // branches returns the steps that open the branches of a group.
 func (g group) branches() (steps []int) {
@@ -87,6 +101,7 @@ func (c *conditions) evidenceOf(macro string) *evidence {
 	for _, v := range e.values {
 		e.effects[v] = &effect{}
 	}
+	e.hasNoNumber = !c.numbers[macro]
 	c.known[macro] = e // before it is complete, since macros may define each other
 	counted := map[value]map[*units.File]bool{}
 	for _, g := range c.groups[macro] {

@@ -19,7 +19,9 @@ func (c *candidate) takeBackGuesses(errors []confirm.Finding) (others []confirm.
 	}
 	for _, macro := range slices.Sorted(maps.Keys(under)) {
 		chosen, found := c.choices[macro], under[macro]
-		if macro == "" || len(pipeline.Condense(found))*linesPerError <= chosen.lines && !slices.ContainsFunc(found, c.needsNVIDIALibrary) {
+		count := len(pipeline.Condense(found))
+		isMuchCode := count*linesPerError <= chosen.lines || count == 1 && 2*chosen.lines >= c.judged
+		if macro == "" || isMuchCode && !slices.ContainsFunc(found, c.needsNVIDIALibrary) {
 			others = append(others, found...)
 			continue
 		}

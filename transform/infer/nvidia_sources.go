@@ -64,7 +64,7 @@ func (c *candidate) dropSources(reads *coverage.Reads, errors []confirm.Finding)
 		readsHIP:     c.graph.Spread(c.graph.Where(func(file *units.File) bool { return judgedLines(reads, file).HIP > 0 }), up),
 	}
 	before := len(c.cudaOnly)
-	for _, source := range c.sources {
+	for _, source := range slices.Concat(c.sources, c.orphans) {
 		if file := c.graph.File(source); file != nil && c.cudaOnly[source] == "" && !c.isSurelyCompiled(source) {
 			if why := c.whyForOthers(file, judgedLines(reads, file), t); why != "" {
 				c.cudaOnly[source] = why
@@ -87,10 +87,12 @@ func (c *candidate) whyForOthers(file *units.File, own units.Tally, t trialEvide
 		return "they are CUDA, and nothing converts them"
 	case !fails:
 		return ""
-	case !c.compilations.MayList(file.Path) && c.listsMostSources():
-		return "no build file names them, and they do not build on ROCm"
 	case c.isWrittenForROCm(file):
 		return ""
+	case file.Language == project.Header:
+		return "no file includes them, and they do not build on ROCm"
+	case c.isUnlisted(file.Path):
+		return "no list of the build has them, and they do not build on ROCm"
 	case t.needsLibrary[file.ID]:
 		return "they need a library that only NVIDIA has"
 	case isRaw && own.HIP == 0 && (own.CUDA >= manyLines || c.pathHas(file.Path, words.NVIDIAWords) || file.Language == project.CUDASource && !c.compilesCUDAAsHIP()):
@@ -104,7 +106,7 @@ func (c *candidate) isReadForROCm(header *units.File, up func(*units.File, func(
 	if !ok {
 		for id, reads := range c.graph.Spread([]*units.File{header}, up) {
 			file := c.graph.Files[id]
-			known = known || reads && file.Language.IsSource() && c.cudaOnly[file.Path] == "" && (c.isSurelyCompiled(file.Path) || c.isWrittenForROCm(file))
+			known = known || reads && len(file.Includers) == 0 && c.cudaOnly[file.Path] == "" && (c.isSurelyCompiled(file.Path) || c.isWrittenForROCm(file))
 		}
 		c.readForROCm[header.Path] = known
 	}
@@ -112,7 +114,7 @@ func (c *candidate) isReadForROCm(header *units.File, up func(*units.File, func(
 }
 
 func (c *candidate) isWrittenForROCm(file *units.File) bool {
-	return c.pathHas(file.Path, []string{"hip", "rocm", "amd"}) && !c.pathHas(file.Path, rules.Words().Platforms.NVIDIAWords)
+	return c.pathHas(file.Path, rocmWords) && !c.pathHas(file.Path, rules.Words().Platforms.NVIDIAWords)
 }
 
 func (s *survey) pathHas(file string, words []string) bool {
@@ -127,16 +129,48 @@ func (c *candidate) compilesCUDAAsHIP() bool {
 	})
 }
 
-// listsMostSources reports whether the build files were understood well enough for their silence to count.
-func (c *candidate) listsMostSources() bool {
-	listed := 0
-	for _, file := range c.sources {
-		if c.compilations.MayList(file) {
-			listed++
+// isUnlisted reports whether the build files leave a source out. Their silence counts only where they were
+// understood: they must list most of the sources in its folder or, if they list none there, in the project.
+func (c *candidate) isUnlisted(file string) bool {
+	if _, listed := c.compilations.Sources[file]; listed {
+		return false
+	}
+	if c.listings == nil {
+		c.listings = map[string]listing{}
+		for _, source := range c.sources {
+			for _, dir := range []string{path.Dir(source), ""} {
+				c.listings[dir] = c.listings[dir].with(c.compilations, source)
+			}
 		}
 	}
-	return 2*listed >= len(c.sources)
+	near, all := c.listings[path.Dir(file)], c.listings[""]
+	if near.listed == 0 {
+		near = all
+	}
+	return 2*near.listed >= near.sources || !c.compilations.MayList(file) && 2*all.named >= all.sources
 }
+
+// listing counts some sources, those that the build files list, and those that they may name in any way.
+type listing struct{ sources, listed, named int }
+
+func (l listing) with(compilations *eval.Compilations, source string) listing {
+	if _, listed := compilations.Sources[source]; listed {
+		l.listed++
+	}
+	if compilations.MayList(source) {
+		l.named++
+	}
+	l.sources++
+	return l
+}
+
+// isNamedForOthers reports whether a path speaks of another GPU platform. With a converter or aliases, CUDA is none.
+func (c *candidate) isNamedForOthers(file string) bool {
+	words := rules.Words().Platforms
+	return !c.pathHas(file, rocmWords) && (c.pathHas(file, words.ForeignWords) || !c.readsCUDA() && c.pathHas(file, words.NVIDIAWords))
+}
+
+var rocmWords = []string{"hip", "rocm", "amd"}
 
 // needsNVIDIALibrary reports whether a finding is an include of a library that has no counterpart on ROCm.
 func (c *candidate) needsNVIDIALibrary(finding confirm.Finding) bool {

@@ -42,7 +42,7 @@ func (c *candidate) proposeSources(p *Proposal) {
 	}
 	var kept []string
 	cudaOnly := map[string][]string{} // by the evidence
-	for _, file := range c.sources {
+	for _, file := range slices.Concat(c.sources, c.orphans) {
 		if why := c.cudaOnly[file]; why != "" {
 			cudaOnly[why] = append(cudaOnly[why], c.tree.Rel(file))
 		} else {
@@ -66,7 +66,7 @@ func (c *candidate) proposeSources(p *Proposal) {
 	for _, dir := range c.vendored {
 		vendored = append(vendored, project.LiteralGlob(c.tree.Rel(dir))+"/**")
 	}
-	p.list("sources", globs)
+	p.list("sources", globs, c.orphanGlobs())
 	p.list("cuda_only", groups...)
 	p.list("exclude", Group{vendored, "other projects' code"})
 }

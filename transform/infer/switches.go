@@ -38,6 +38,12 @@ const (
 	compilesAllAsHIP = "C++ sources have GPU code, and so are compiled as HIP"
 )
 
+// torchVersions has the releases on either side of the change of PyTorch's hipify.
+var torchVersions = map[rules.Converter]map[string]value{
+	rules.Torch:   {"TORCH_VERSION_MAJOR": "2", "TORCH_VERSION_MINOR": "11"},
+	rules.TorchV1: {"TORCH_VERSION_MAJOR": "2", "TORCH_VERSION_MINOR": "10"},
+}
+
 // lists returns the choices as the keys defines and undefines have them.
 func (cs choices) lists() (defines, undefines []Group) {
 	add := func(groups []Group, text, why string) []Group {
@@ -71,10 +77,10 @@ func valuesIn(groups []Group) (values []string) {
 
 // settleSwitches chooses values for the macros that keep GPU code from being judged. One choice uncovers the next,
 // so it walks the sources again after each round. The platforms come first, since options are weighed on what they leave.
-func (c *candidate) settleSwitches(graph *units.Graph, walk func(defines, undefines []string) *coverage.Reads) {
+func (c *candidate) settleSwitches(graph *units.Graph, walk func(defines, undefines []string) *coverage.Reads) *coverage.Reads {
 	const mostRounds = 8
 	tests := indexConditions(graph, c.choices)
-	for range mostRounds {
+	for round := 0; ; round++ {
 		defines, undefines := c.choices.lists()
 		reads := walk(valuesIn(defines), valuesIn(undefines))
 		tests.after(reads)
@@ -87,8 +93,8 @@ func (c *candidate) settleSwitches(graph *units.Graph, walk func(defines, undefi
 		if slices.ContainsFunc(slices.Collect(maps.Values(found)), func(chosen choice) bool { return !chosen.isGuess }) {
 			maps.DeleteFunc(found, func(_ string, chosen choice) bool { return chosen.isGuess })
 		}
-		if len(found) == 0 {
-			return
+		if len(found) == 0 || round == mostRounds {
+			return reads
 		}
 		maps.Copy(c.choices, found)
 	}
@@ -121,12 +127,14 @@ func (c *candidate) choose(macro string, e *evidence, isUnknown bool) (chosen ch
 	switch {
 	case !isUnknown:
 		return c.chooseOverDefault(macro, e)
-	case e.largestGain() == 0:
+	case e.largestGain() == 0, macro == "__cplusplus":
 		return choice{}, false
 	case slices.Contains(rules.Words().Platforms.HostMacros, macro):
 		return choice{value: on, why: comesFromLinux}, true
 	case macro == "__HIPCC__" || macro == "__HIP__":
 		return choice{value: on, why: compilesAllAsHIP}, c.converter() == rules.NoConverter
+	case c.converter().IsTorch() && torchVersions[c.converter()][macro] != off:
+		return choice{value: torchVersions[c.converter()][macro], why: "a release of PyTorch that has this converter"}, true
 	case units.IsROCmMacro(macro) && strings.HasPrefix(macro, "_"), name.IsVersion():
 		return choice{}, false // they differ between the targets and the releases of one build
 	case isForeign(name, e.effects[on].only):
@@ -151,6 +159,11 @@ func (c *candidate) choose(macro string, e *evidence, isUnknown bool) (chosen ch
 
 // chooseOverDefault turns on a macro that the project's headers define too, if it is the switch of ROCm or of all GPU code.
 func (c *candidate) chooseOverDefault(macro string, e *evidence) (choice, bool) {
+	if len(e.values) > len([]value{off, on}) && e.hasNoNumber && e.hasUnreadCode { // so only the build can give it one
+		best := slices.MaxFunc(e.values[1:], func(a, b value) int { return e.effects[a].only.GPU() - e.effects[b].only.GPU() })
+		lines := e.effects[best].only.GPU()
+		return choice{value: best, why: guardsGPUCode, isGuess: true, lines: lines}, lines > 0 && !eval.NameOf(macro).IsVersion()
+	}
 	isSwitch := namesROCm(macro) || c.readsCUDA() && namesGPU(macro) && !c.isForNVIDIA(macro, e)
 	return choice{value: on, why: guardsGPUCode}, isSwitch && e.effects[on].only.GPU() > 0 && e.hasUnreadCode
 }
@@ -162,7 +175,7 @@ func (c *candidate) isForNVIDIA(macro string, e *evidence) bool {
 	}
 	namesNVIDIA := slices.ContainsFunc(name, func(word string) bool { return slices.Contains(rules.Words().Platforms.NVIDIAWords, word) })
 	if c.readsCUDA() { // so "CUDA" may well stand for any GPU
-		return e.besideROCm && (namesNVIDIA || only.CUDA > 0) || namesNVIDIA && !slices.Contains(name, "cuda")
+		return (e.besideROCm || e.orROCm && c.converter() == rules.NoConverter) && (namesNVIDIA || only.CUDA > 0) || namesNVIDIA && !slices.Contains(name, "cuda")
 	}
 	return namesNVIDIA || only.CUDA > 0
 }
@@ -178,7 +191,7 @@ func (c *candidate) chooseOption(macro string, e *evidence) (choice, bool) {
 		isFlag := len(e.values) == len([]value{off, on})
 		return choice{value: off, why: leavesMoreCode, isGuess: true, lines: e.effects[off].gain}, isFlag && e.effects[off].gain > 0
 	}
-	isSure := c.compilations.SurelyDefines(macro) || namesGPU(macro) && !e.orROCm
+	isSure := c.compilations.SurelyDefines(macro) || namesGPU(macro) && !e.orROCm && (c.converter() != rules.NoConverter || !slices.Contains(eval.NameOf(macro), "cuda"))
 	return choice{value: best, why: guardsGPUCode, isGuess: !isSure, lines: e.effects[best].gain}, true
 }
 

@@ -1,6 +1,8 @@
 package lint
 
 import (
+	"slices"
+
 	"github.com/hipshift/hipshift/transform/internal/matrix"
 	"github.com/hipshift/hipshift/transform/internal/preproc"
 	"github.com/hipshift/hipshift/transform/internal/source"
@@ -74,7 +76,8 @@ func checkBraces(p *Pass) {
 	opened, file := bracesByBranch(p.File.File, p.Node.Summary), p.Node
 	unbalanced := func(unit *units.Unit) matrix.Set { return whereUnbalanced(unit, file, opened) }
 	groups := unevenGroups(p.Node.Summary, opened)
-	if p.IsTemplate { // its own branches may open and close braces too
+	// A template's own branches may open and close braces too. And a number, such as that of dimensions, may have a value that no build gives it.
+	if p.IsTemplate || slices.ContainsFunc(groups, p.comparesOwnNumber) {
 		return
 	}
 	for _, group := range groups {
@@ -84,6 +87,16 @@ func checkBraces(p *Pass) {
 				"move the #else or #endif, or the brace, so that each branch closes what it opens").OnlyIf(unbalanced).Cause = "braces"
 		}
 	}
+}
+
+func (p *Pass) comparesOwnNumber(group int) bool {
+	condition := p.Node.Steps[group].Condition
+	for n := 1; n < len(condition); n++ {
+		if slices.Contains([]string{"==", "!=", "<", "<=", ">", ">="}, condition[n]) && len(p.Graph().Definitions(condition[n-1])) > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // whereUnbalanced returns the configurations in which a file surely opens more or fewer braces than it closes.

@@ -183,7 +183,9 @@ func (r *Resolver) nearest(from, name string) Resolution {
 	var best indexed
 	for end := strings.LastIndexByte(from, '/'); end >= 0 && best.as == ""; end = strings.LastIndexByte(from[:end], '/') {
 		for _, entry := range r.startingWith(from[:end+1], path.Base(name)) {
-			if strings.HasSuffix(entry.as, "/"+name) && entry.Path != from && (best.as == "" || strings.Count(entry.as, "/") < strings.Count(best.as, "/")) {
+			// A hand-written k_hip.h beside k_cuda.h has the name of that one's twin.
+			isBetter := best.as == "" || strings.Count(entry.as, "/") < strings.Count(best.as, "/") || entry.as == best.as && !entry.Twin
+			if strings.HasSuffix(entry.as, "/"+name) && entry.Path != from && isBetter {
 				best = entry
 			}
 		}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/hipshift/hipshift/transform/internal/matrix"
 	"github.com/hipshift/hipshift/transform/internal/preproc"
-	"github.com/hipshift/hipshift/transform/internal/project"
 )
 
 // macroTable is the macros at a point of a walk. A macro's definitions have disjoint configurations.
@@ -27,10 +26,10 @@ func (t *macroTable) reset(root Root) {
 	t.walk, t.changes = t.walk+1, 1
 	builds := t.model.Matrix
 	everywhere, onROCm := builds.ROCm.Or(builds.NVIDIA), &matrix.Activity{Sure: builds.ROCm, Possible: builds.ROCm}
-	if !strings.HasSuffix(root.File.Path, ".c") {
+	if !strings.HasSuffix(root.File.Path, ".c") || root.File.HasKernels {
 		t.put("__cplusplus", definition{everywhere, preproc.True, t.model.oldestStandard()})
 	}
-	if root.File.Language == project.HostSource && !root.File.HasKernels {
+	if t.model.mayBeHostOnly(root) {
 		for _, name := range []string{"__HIPCC__", "__HIP__", "__CUDACC__", "__NVCC__"} { // any compiler may read it
 			t.put(name, define(unknown, t.surelyDefined(name)))
 		}

@@ -20,7 +20,7 @@ type definition struct {
 // IsROCmMacro reports whether testing a macro shows that code was written with ROCm in mind.
 func IsROCmMacro(name string) bool {
 	switch name {
-	case "USE_ROCM", "USE_HIP", "ROCM_VERSION", "TORCH_HIP_VERSION", "__HCC__", "__AMDGCN__", "__AMDGPU__":
+	case "USE_ROCM", "USE_HIP", "ROCM_VERSION", "ROCM_VERSION_MAJOR", "ROCM_VERSION_MINOR", "TORCH_HIP_VERSION", "__HCC__", "__AMDGCN__", "__AMDGPU__":
 		return true
 	}
 	return strings.HasPrefix(name, "__HIP") || strings.HasPrefix(name, "HIP_VERSION") ||
@@ -104,6 +104,12 @@ func (m *Model) valueIn(c *matrix.Config, name string, cuda bool) string {
 		return undefined
 	case "ROCM_VERSION":
 		return strconv.Itoa(int(c.Release.Version))
+	case "ROCM_VERSION_MAJOR":
+		rocmMajor, _, _ := c.Release.Version.Parts()
+		return strconv.Itoa(rocmMajor)
+	case "ROCM_VERSION_MINOR":
+		_, rocmMinor, _ := c.Release.Version.Parts()
+		return strconv.Itoa(rocmMinor)
 	case "HIP_VERSION":
 		const anyBuild = 99999 // the last part is a build number in the tens of thousands
 		return strconv.Itoa(major*10_000_000 + minor*100_000 + anyBuild)

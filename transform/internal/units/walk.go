@@ -36,7 +36,7 @@ func (m *Model) Walk(root Root, configs matrix.Set, use func(*Unit)) {
 	if root.File.Language == project.HIPSource || m.Converter == rules.NoConverter {
 		state = Raw
 	}
-	if root.File.Language == project.HostSource && !root.File.HasKernels {
+	if m.mayBeHostOnly(root) {
 		configs = configs.Minus(m.Matrix.Device())
 	}
 	w.macros.reset(root)
@@ -47,6 +47,11 @@ func (m *Model) Walk(root Root, configs matrix.Set, use func(*Unit)) {
 	}
 	w.enter(Visit{File: root.File, State: state, Parent: -1}, matrix.Activity{Sure: configs, Possible: configs})
 	use(&w.unit)
+}
+
+// mayBeHostOnly reports whether nothing shows that HIP's compiler gets a source, as a kernel in it or a define of __HIPCC__ does.
+func (m *Model) mayBeHostOnly(root Root) bool {
+	return root.File.Language == project.HostSource && !root.File.HasKernels && !slices.Contains(m.Config.Defines, "__HIPCC__")
 }
 
 type walker struct {
