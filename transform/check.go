@@ -10,13 +10,16 @@ import (
 
 	"github.com/hipshift/hipshift/transform/internal/pipeline"
 	"github.com/hipshift/hipshift/transform/internal/project"
+	"github.com/hipshift/hipshift/transform/internal/propose"
 )
 
 // Check finds what breaks the project's ROCm build, in its sources and in its build files.
 // With Paths, it reports what those files cause or suffer.
 // An error means that nothing was checked; a file that cannot be read is a finding.
 func Check(options CheckOptions) (*Result, error) {
-	w, err := options.open(project.Check, "")
+	request := options.request(project.Check, "")
+	request.Propose = proposeConfig
+	w, err := project.Open(request)
 	if err != nil {
 		return nil, err
 	}
@@ -52,6 +55,15 @@ func Check(options CheckOptions) (*Result, error) {
 	return c.report(options.Since != "")
 }
 
+// proposeConfig keeps a check without hipshift.toml from assuming that hipshift converts a project that builds for ROCm in another way.
+func proposeConfig(tree *project.Tree) ([]byte, error) {
+	proposal, err := propose.ForROCmBuild(tree)
+	if proposal == nil {
+		return nil, err
+	}
+	return proposal.TOML(), nil
+}
+
 // checker narrows the findings of a whole check to those that were asked for.
 type checker struct {
 	*project.Workspace
@@ -84,6 +96,13 @@ func (c *checker) report(onlyNew bool) (*Result, error) {
 	summary := summarize(c.Workspace, c.outcome.Counts)
 	summary.Known, summary.Ignored = total-len(findings), c.Tree.Listing().Ignored
 	summary.Notes = append(c.notes, c.outcome.Counts.Notes...)
+	if onlyNew && summary.Known > 0 && c.isUnchanged() {
+		summary.Notes = append(summary.Notes, "No file differs from the --since revision, so no finding can be new. In CI, name the commit that the change is based on.")
+	}
+	if c.ConfigIsProposed() {
+		summary.Notes = append(summary.Notes, "There is no hipshift.toml, so the configuration was worked out from today's files, and a new break may pass for NVIDIA's code. "+
+			"`hipshift init` saves it, which is surer and faster.")
+	}
 	if report := c.outcome.Coverage; report != nil {
 		summary.addCoverage(report)
 		findings = append(findings, c.nothingJudged(report)...)
@@ -98,4 +117,10 @@ func (c *checker) report(onlyNew bool) (*Result, error) {
 	result := newResult(c.Workspace, findings, summary)
 	result.Changes = fixes(c.Workspace, findings)
 	return result, nil
+}
+
+// isUnchanged reports whether the files are those of the older tree.
+func (c *checker) isUnchanged() bool {
+	old, err := c.before()
+	return err == nil && !slices.ContainsFunc(c.Tree.Listing().Files, func(file string) bool { return old.Overlays(file) && file != c.Tree.Abs(project.ConfigName) })
 }

@@ -23,7 +23,11 @@ type Options struct {
 }
 
 func (o Options) open(mode project.Mode, outDir string) (*project.Workspace, error) {
-	return project.Open(project.Request{Mode: mode, Dir: o.Dir, Paths: o.Paths, OutDir: outDir, ROCm: o.ROCm, Warp: o.Warp, RuleNames: ruleNames(), Progress: o.Progress})
+	return project.Open(o.request(mode, outDir))
+}
+
+func (o Options) request(mode project.Mode, outDir string) project.Request {
+	return project.Request{Mode: mode, Dir: o.Dir, Paths: o.Paths, OutDir: outDir, ROCm: o.ROCm, Warp: o.Warp, RuleNames: ruleNames(), Progress: o.Progress}
 }
 
 // CheckOptions are the options of [Check].

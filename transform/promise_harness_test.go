@@ -79,6 +79,8 @@ func (t *promiseTrial) change(dir string, before, after files) {
 func (t *promiseTrial) check(options transform.CheckOptions) *transform.Result {
 	result, err := transform.Check(options)
 	must(t.T, err)
+	// That is said of a whole check, and of no place: --since repeats it, and a check of some files never has it.
+	result.Findings = slices.DeleteFunc(result.Findings, func(f transform.Finding) bool { return f.Rule == "nothing-judged" })
 	return result
 }
 

@@ -16,6 +16,8 @@ import (
 // reach tells which findings the files of a focus have to do with, from their present text alone.
 type reach struct {
 	isEmpty bool
+	// decidesConfig is set if there is no hipshift.toml, and the focus may have changed what is taken for one.
+	decidesConfig bool
 	inFocus []bool // by file ID
 	below   []bool // the focus includes it
 	above   []bool // it includes the focus
@@ -56,8 +58,8 @@ func (r *reach) isPlain(f confirm.Finding) bool {
 
 // mayCause reports whether some edit of the focus could have caused a finding that is not plain.
 func (r *reach) mayCause(f confirm.Finding) bool {
-	if r.isEmpty {
-		return false
+	if r.isEmpty || r.decidesConfig {
+		return r.decidesConfig
 	}
 	return f.OnProject || r.below[f.File.ID] || f.OnHeaders && r.above[f.File.ID] || f.OnUnit && (f.Preferred || r.steers) || r.namesMacro(f.Excerpt)
 }

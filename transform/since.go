@@ -52,8 +52,11 @@ func (c *checker) findingsIn(old *project.Tree, findings []source.Finding, more 
 	if slices.ContainsFunc(findings, func(f source.Finding) bool { return lint.NeedsWholeProgram(f.Rule) }) {
 		job.Only = nil
 	}
-	w := c.AsOf(old)
-	if w.HasRecords != c.HasRecords {
+	w, err := c.AsOf(old)
+	if err != nil {
+		return nil, err
+	}
+	if w.HasRecords != c.HasRecords || !w.IsConfiguredAs(c.Workspace) {
 		job.Earlier = nil // its summaries were made for another purpose
 	}
 	before, err := pipeline.Run(w, job)

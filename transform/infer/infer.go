@@ -4,14 +4,24 @@
 package infer
 
 import (
-	"fmt"
 	"os"
 
 	"github.com/hipshift/hipshift/transform/internal/project"
+	"github.com/hipshift/hipshift/transform/internal/propose"
 )
 
 // ConfigName is the file that a proposal belongs in.
 const ConfigName = project.ConfigName
+
+type (
+	// Proposal is a configuration with the evidence for it: its Settings, and Doubts on what the files do not tell.
+	// Its method TOML returns the text of hipshift.toml.
+	Proposal = propose.Proposal
+	// Setting is one Key of hipshift.toml, with its Groups of values.
+	Setting = propose.Setting
+	// Group is Values that have the same evidence, which Why gives as a phrase.
+	Group = propose.Group
+)
 
 // Project returns the configuration that the files below dir suggest.
 func Project(dir string) (*Proposal, error) {
@@ -23,13 +33,5 @@ func Project(dir string) (*Proposal, error) {
 	if _, err := os.ReadDir(root); err != nil {
 		return nil, err
 	}
-	s := newSurvey(project.OpenTree(root))
-	if len(s.code) == 0 {
-		return nil, fmt.Errorf("there is no C, C++, CUDA or HIP file in %s; run init at the top of a project", root)
-	}
-	best, err := s.bestCandidate()
-	if err != nil {
-		return nil, err
-	}
-	return best.propose(), nil
+	return propose.For(project.OpenTree(root))
 }

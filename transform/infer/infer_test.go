@@ -12,8 +12,8 @@ import (
 
 type files map[string]string
 
-// propose returns the values of each key, after checking that they load as a configuration.
-func propose(t *testing.T, tree files) map[string]string {
+// proposed returns the values of each key, after checking that they load as a configuration.
+func proposed(t *testing.T, tree files) map[string]string {
 	t.Helper()
 	dir := t.TempDir()
 	write := func(name, content string) {
@@ -64,7 +64,7 @@ func TestProposals(t *testing.T) {
 		{"hipify-perl", files{"a.cu": "", "Makefile": "GPU_TARGETS ?= gfx90a gfx1100 gfx1\nF = -DMY_USE_HIP -DFAST\nall:\n\thipify-perl a.cu"},
 			map[string]string{"converter": "perl", "targets": "gfx1100 gfx90a", "defines": "MY_USE_HIP"}},
 		{"HIP beside CUDA", files{"a.cu": "", "b.hip": cutlass},
-			map[string]string{"converter": "none", "sources": "**/*.hip", "cuda_only": ""}},
+			map[string]string{"converter": "none", "sources": "**/*.{cu,hip}", "cuda_only": "**/*.cu"}},
 		{"HIP in .cpp files", files{"a.cpp": "#include <hip/hip_runtime.h>"},
 			map[string]string{"converter": "none", "sources": "**/*.cpp"}},
 		{"extension through a helper", files{"a.cu": "", "tools/builder.py": "from torch.utils.cpp_extension import CUDAExtension"},
@@ -73,7 +73,7 @@ func TestProposals(t *testing.T) {
 			"a.cu": "", "cpu.cpp": "",
 			"hip.h":          "#define cudaFree hipFree\nusing cudaStream_t = hipStream_t;\ntypedef hipError_t cudaError_t;",
 			"CMakeLists.txt": "add_compile_definitions(X_USE_HIP X_HIP_GRAPHS)\nif(NOT X_HIP)\nadd_definitions(-DY_HIP)\nendif()",
-		}, map[string]string{"converter": "none", "sources": "**/*.cu", "defines": "X_USE_HIP"}},
+		}, map[string]string{"converter": "none", "sources": "**/*.{cpp,cu} hip.h", "defines": "X_USE_HIP"}},
 		{"extension", files{
 			"ext/a.cu": "", "ext/b.cu": "", "ext/c.cu": "", "other.cu": "",
 			"ext/setup.py": "if BUILD_CUDA:\n  s = ['a.cu']\nif IS_ROCM:\n  s += ['c.cu']\nelse:\n  s += [\n    'b.cu', 'c.cu']\nCUDAExtension('x', s)",
@@ -91,7 +91,7 @@ func TestProposals(t *testing.T) {
 			"gemm/a.cu": `#include "g.h"`, "gemm/g.h": "#ifndef G\n#define G\n" + cutlass + "#endif\n",
 			"wmma.cu": "#include <mma.h>", "odd [1]/ptx.cu": `void f() { asm volatile("mma.sync.aligned"); }`,
 			"gen/a_template.cu": "{% if x %}", "gen/b/b_template.cu": "{%- if x %}", "gen/real.cu": "",
-		}, map[string]string{"cuda_only": "gemm/** gen/**/*_template.cu odd ?1?/** wmma.cu"}},
+		}, map[string]string{"cuda_only": "gemm/** odd ?1?/** wmma.cu"}},
 		{"a source that ROCm certainly builds stays, however broken", files{
 			"a.cu": cutlass, "b.cu": "", "CMakeLists.txt": "hipify(CUDA_SOURCE_DIR .)\nadd_library(x a.cu b.cu)",
 		}, map[string]string{"cuda_only": ""}},
@@ -189,7 +189,7 @@ def more():
 			map[string]string{"converter": "hipshift", "sources": "**/*.cu"}},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			got := propose(t, test.tree)
+			got := proposed(t, test.tree)
 			for key, want := range test.want {
 				if got[key] != want {
 					t.Errorf("%s = %q, want %q", key, got[key], want)

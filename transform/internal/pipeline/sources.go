@@ -20,7 +20,9 @@ func (r *run) chooseSources() []units.Root {
 		r.Counts.SourcesFrom = "the compilation database"
 		return r.compiledSources()
 	case len(r.Config.Sources) > 0:
-		r.Counts.SourcesFrom = "the key sources"
+		if r.Counts.SourcesFrom = "the key sources"; r.ConfigIsProposed() {
+			r.Counts.SourcesFrom = "by the build files"
+		}
 		return units.AsRoots(r.Graph.Where(func(file *units.File) bool { return r.isListedSource(file) }))
 	}
 	return r.guessSources()

@@ -34,7 +34,9 @@ type Request struct {
 	OutDir     string // where a converted copy will be written, if anywhere
 	ROCm, Warp string // in place of the configuration's
 	RuleNames  []string
-	Progress   func(done, total int) // may be nil
+	// Propose, if set, may give the text of a configuration for a project that has none.
+	Propose  func(*Tree) ([]byte, error)
+	Progress func(done, total int) // may be nil
 }
 
 // Workspace is the project that one run works on. It does not change once it is open.
@@ -60,6 +62,8 @@ type Workspace struct {
 	// HasRecords is set if an earlier run converted some of the code that this one judges.
 	HasRecords bool
 
+	request Request
+	proposal []byte
 	rocmIsFlag   bool
 	outputRecord func() *Record // of the code that is in OutDir already
 }
@@ -108,7 +112,7 @@ func configure(request Request) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Workspace{Mode: request.Mode, Dir: Canonical(cwd, request.Dir), Progress: request.Progress, rocmIsFlag: request.ROCm != ""}
+	w := &Workspace{Mode: request.Mode, Dir: Canonical(cwd, request.Dir), Progress: request.Progress, request: request, rocmIsFlag: request.ROCm != ""}
 	if w.Progress == nil {
 		w.Progress = func(int, int) {}
 	}
@@ -133,22 +137,54 @@ func configure(request Request) (*Workspace, error) {
 		}
 		return record
 	})
+	return w, w.readConfig()
+}
+
+// readConfig sets all that follows from the tree's configuration, and from the flags that override it.
+func (w *Workspace) readConfig() (err error) {
+	request := w.request
 	if w.Config, w.Rules, err = LoadConfig(w.Tree, request.RuleNames); err != nil {
-		return nil, err
+		return err
+	}
+	if w.proposal, err = w.propose(); err != nil {
+		return err
+	} else if w.proposal != nil {
+		if w.Config, w.Rules, err = parseConfig(w.Tree, w.proposal, request.RuleNames); err != nil {
+			return err
+		}
 	}
 	if w.Converter = rules.Hipshift; w.Mode == Check {
 		w.Converter, w.ConverterIsAssumed = w.Config.Converter, !w.Config.namesConverter
 	}
 	if request.ROCm != "" {
 		if w.Config.ROCm, err = rules.ParseRange(request.ROCm); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	if request.Warp != "" {
 		err = w.Config.Warp.UnmarshalText([]byte(request.Warp))
 	}
-	return w, err
+	return err
 }
+
+func (w *Workspace) propose() ([]byte, error) {
+	if !w.MayPropose() {
+		return nil, nil
+	}
+	if records, _ := w.Records.Concerning(w.asked()); len(records) > 0 { // settleRange reports one that cannot be read
+		return nil, nil
+	}
+	return w.request.Propose(w.Tree)
+}
+
+// MayPropose reports whether there is no hipshift.toml, so that any file may decide the configuration.
+func (w *Workspace) MayPropose() bool { return w.request.Propose != nil && !Exists(w.Tree.Abs(ConfigName)) }
+
+// ConfigIsProposed reports whether the configuration comes from [Request.Propose].
+func (w *Workspace) ConfigIsProposed() bool { return w.proposal != nil }
+
+// IsConfiguredAs reports whether two states of a project have the same configuration.
+func (w *Workspace) IsConfiguredAs(other *Workspace) bool { return w.Config == other.Config }
 
 // settleRange gives converted code the range that it was converted for, unless another is asked for.
 func (w *Workspace) settleRange() error {
@@ -184,13 +220,26 @@ func (w *Workspace) oldestOf(rocm rules.Range) rules.Version {
 	return 0
 }
 
-// AsOf returns the workspace with the files and the records of a revision. The configuration and the range stay today's.
-func (w *Workspace) AsOf(tree *Tree) *Workspace {
+// AsOf returns the workspace with the files and the records of a revision. The configuration and the range stay today's,
+// unless there is no hipshift.toml and those files suggest another.
+func (w *Workspace) AsOf(tree *Tree) (*Workspace, error) {
 	past := w.With(tree)
 	past.Records = newRecords(tree)
 	records, _ := past.Records.Concerning(w.asked()) // nobody can mend one that was damaged then
 	past.HasRecords = len(records) > 0
-	return past
+	if !w.MayPropose() {
+		return past, nil
+	}
+	then := *past
+	if err := then.readConfig(); err != nil || bytes.Equal(then.proposal, w.proposal) {
+		return past, nil //nolint:nilerr // nor can anybody mend a configuration that was there then
+	}
+	if w.HasRecords {
+		then.Config.ROCm = w.Config.ROCm
+	}
+	var err error
+	then.Matrix, err = matrix.New(then.Rules, then.Config.ROCm, then.Config.Targets)
+	return &then, err
 }
 
 // With returns the workspace with another content for some of its files.

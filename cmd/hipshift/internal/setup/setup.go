@@ -23,7 +23,8 @@ func Command() *cobra.Command {
 		Use:   "init [DIR]",
 		Short: "Work out hipshift.toml from the build files",
 		Long: `Read a project's build files and sources, and write a hipshift.toml that says how it is
-built for ROCm. Nothing of the project's is run, and nothing is overwritten.`,
+built for ROCm, and check the project with it.
+Nothing of the project's is run, and nothing is overwritten.`,
 		Example: `  hipshift init && hipshift check
   hipshift init --print | diff hipshift.toml -`,
 		Args: cobra.MaximumNArgs(1),
@@ -46,7 +47,7 @@ built for ROCm. Nothing of the project's is run, and nothing is overwritten.`,
 				return err
 			}
 			printSummary(cmd.OutOrStdout(), file, proposal)
-			return nil
+			return printTrial(cmd.Context(), cmd.OutOrStdout(), dir)
 		},
 	}
 	cmd.Flags().BoolVar(&printOnly, "print", false, "write the configuration to standard output instead")
@@ -82,15 +83,6 @@ func printSummary(w io.Writer, file string, proposal *infer.Proposal) {
 	}
 	fmt.Fprintln(w)
 	printDoubts(w, proposal)
-	fmt.Fprint(w, `
-Next, run `+"`hipshift check`"+`. To run it on each commit, add this to .pre-commit-config.yaml:
-
-  repos:
-    - repo: HIPSHIFT_URL  # the URL or path of your clone of hipshift
-      rev: HIPSHIFT_REV   # a tag or commit of it
-      hooks:
-        - id: hipshift-check
-`)
 }
 
 func printDoubts(w io.Writer, proposal *infer.Proposal) {

@@ -97,7 +97,7 @@ func FindCompilations(tree *project.Tree, files []string) *Compilations {
 	f := &finder{
 		Compilations: Compilations{
 			Sources: map[string]Listing{}, sureDefines: map[string]bool{},
-			mentions: mentions{words: map[string]bool{}, globbing: map[string]bool{}},
+			mentions: mentions{words: map[string]bool{}, cmakeWords: map[string]bool{}, globbing: map[string]bool{}},
 		},
 		tree: tree, byName: map[string][]string{},
 		hasDefine: map[string]bool{}, hasTarget: map[string]bool{}, cmakeFiles: map[string]*Build{},

@@ -14,7 +14,7 @@ import (
 // mentions is the words of all build files, in any language and under any condition. No reading of a build
 // is complete, but what none of its files has a word for, it can hardly compile or define.
 type mentions struct {
-	words map[string]bool
+	words, cmakeWords map[string]bool
 	// globbing has the folders of the build files that may list sources by a pattern.
 	globbing map[string]bool
 }
@@ -34,8 +34,17 @@ func (c *Compilations) MayList(file string) bool {
 			return true
 		}
 	}
+	return hasStem(c.mentions.words, file)
+}
+
+// CMakeOmits reports whether CMake lists another source by name, and has no word for this one.
+func (c *Compilations) CMakeOmits(file, other string) bool {
+	return hasStem(c.mentions.cmakeWords, other) && outline.LanguageOf(c.Sources[other].By) == outline.CMake && !hasStem(c.mentions.cmakeWords, file)
+}
+
+func hasStem(words map[string]bool, file string) bool {
 	stem := strings.TrimSuffix(path.Base(file), path.Ext(file))
-	return !slices.ContainsFunc(strings.FieldsFunc(stem, separatesWords), func(word string) bool { return !c.mentions.words[word] })
+	return !slices.ContainsFunc(strings.FieldsFunc(stem, separatesWords), func(word string) bool { return !words[word] })
 }
 
 func separatesWords(c rune) bool { return c > 0x7f || !outline.IsNameByte(byte(c)) }
@@ -57,14 +66,18 @@ var (
 )
 
 func (f *finder) noteMentions(file *source.File) {
+	isCMake := outline.LanguageOf(file.Path) == outline.CMake
 	for word := range strings.FieldsFuncSeq(file.Text, separatesWords) {
 		if !f.mentions.words[word] {
 			f.mentions.words[strings.Clone(word)] = true
 		}
+		if isCMake && !f.mentions.cmakeWords[word] {
+			f.mentions.cmakeWords[strings.Clone(word)] = true
+		}
 	}
 	isCI := outline.LanguageOf(file.Path) == outline.YAML || outline.LanguageOf(file.Path) == outline.Shell
 	// The patterns of CMake are worked out, and those in CI are for formatters.
-	if !isCI && outline.LanguageOf(file.Path) != outline.CMake && containsAny(file.Text, "*.", "wildcard", "glob(", "os.walk", "listdir") && sourcePattern().MatchString(file.Text) {
+	if !isCI && !isCMake && containsAny(file.Text, "*.", "wildcard", "glob(", "os.walk", "listdir") && sourcePattern().MatchString(file.Text) {
 		f.mentions.globbing[path.Dir(file.Path)] = true
 	}
 }

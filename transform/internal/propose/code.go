@@ -1,7 +1,8 @@
-package infer
+package propose
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -26,13 +27,15 @@ var (
 	})
 )
 
-func (s *survey) readCode(files []string) {
+func (s *survey) readCode() {
+	files := slices.Concat(s.sources, s.headers)
 	resolver := &project.Resolver{Index: project.NewIndex(s.tree), Rules: s.rules}
 	found := make([]code, len(files))
 	parallel.Each(len(files), func(n int) { found[n] = s.inspect(files[n], resolver) })
 	for n, file := range files {
 		s.code[file] = &found[n]
 	}
+	s.findAliasHeader()
 }
 
 // inspect returns the zero value for a file that it cannot read. Reporting that is left to check.

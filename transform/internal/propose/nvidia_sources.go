@@ -1,4 +1,4 @@
-package infer
+package propose
 
 import (
 	"path"
@@ -146,16 +146,21 @@ func (c *candidate) isUnlisted(file string) bool {
 	near, all := c.listings[path.Dir(file)], c.listings[""]
 	if near.listed == 0 {
 		near = all
+	} else if c.compilations.CMakeOmits(file, near.example) {
+		return true
 	}
 	return 2*near.listed >= near.sources || !c.compilations.MayList(file) && 2*all.named >= all.sources
 }
 
 // listing counts some sources, those that the build files list, and those that they may name in any way.
-type listing struct{ sources, listed, named int }
+type listing struct {
+	sources, listed, named int
+	example                string // one that is listed
+}
 
 func (l listing) with(compilations *eval.Compilations, source string) listing {
 	if _, listed := compilations.Sources[source]; listed {
-		l.listed++
+		l.listed, l.example = l.listed+1, source
 	}
 	if compilations.MayList(source) {
 		l.named++

@@ -1,4 +1,4 @@
-package infer
+package propose
 
 import (
 	"fmt"
@@ -8,6 +8,7 @@ import (
 
 	"github.com/hipshift/hipshift/rules"
 	"github.com/hipshift/hipshift/transform/internal/buildfile/eval"
+	"github.com/hipshift/hipshift/transform/internal/buildfile/outline"
 	"github.com/hipshift/hipshift/transform/internal/project"
 )
 
@@ -18,6 +19,7 @@ type survey struct {
 
 	vendored     []string // folders of other projects, whose files are not evidence
 	sources      []string // every file that a compiler could be given, sorted
+	headers      []string
 	code         map[string]*code
 	aliasHeader  string // or ""
 	aliases      int    // how many that has
@@ -28,7 +30,7 @@ type survey struct {
 
 func newSurvey(tree *project.Tree) *survey {
 	s := &survey{tree: tree, rules: rules.New(), code: map[string]*code{}}
-	var own, code []string
+	var own []string
 	submodules := s.submodules()
 	for _, file := range s.tree.Listing().Files {
 		language := project.LanguageOf(file)
@@ -39,16 +41,14 @@ func newSurvey(tree *project.Tree) *survey {
 			continue
 		}
 		own = append(own, file)
-		switch language {
-		case project.Other:
-		case project.Header:
-			code = append(code, file)
+		switch {
+		case language == project.Other, outline.LanguageOf(file) == outline.Make: // as Makefile.hip is
+		case language == project.Header:
+			s.headers = append(s.headers, file)
 		default:
-			code, s.sources = append(code, file), append(s.sources, file)
+			s.sources = append(s.sources, file)
 		}
 	}
-	s.readCode(code)
-	s.findAliasHeader()
 	s.compilations = eval.FindCompilations(s.tree, own)
 	for _, file := range s.compilations.Unreadable {
 		s.doubtUnreadable(file)

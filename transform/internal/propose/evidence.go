@@ -1,4 +1,4 @@
-package infer
+package propose
 
 import (
 	"slices"
@@ -218,6 +218,9 @@ func (c *conditions) linesUnder(file *units.File, opener int, counted map[*units
 
 // mostLines keeps sums from overflowing, since macros that define each other can count the same lines again and again.
 const mostLines = 1 << 30
+
+// isNumber reports whether conditions compare the macro with more than 0 and 1.
+func (e *evidence) isNumber() bool { return len(e.values) > len([]value{off, on}) }
 
 func (e *evidence) largestGain() (largest int) {
 	for _, effect := range e.effects {

@@ -1,4 +1,4 @@
-package infer
+package propose
 
 import (
 	"cmp"
@@ -127,14 +127,14 @@ func (c *candidate) choose(macro string, e *evidence, isUnknown bool) (chosen ch
 	switch {
 	case !isUnknown:
 		return c.chooseOverDefault(macro, e)
+	case torchVersions[c.converter()][macro] != off:
+		return choice{value: torchVersions[c.converter()][macro], why: "a release of PyTorch that has this converter"}, true
 	case e.largestGain() == 0, macro == "__cplusplus":
 		return choice{}, false
 	case slices.Contains(rules.Words().Platforms.HostMacros, macro):
 		return choice{value: on, why: comesFromLinux}, true
 	case macro == "__HIPCC__" || macro == "__HIP__":
 		return choice{value: on, why: compilesAllAsHIP}, c.converter() == rules.NoConverter
-	case c.converter().IsTorch() && torchVersions[c.converter()][macro] != off:
-		return choice{value: torchVersions[c.converter()][macro], why: "a release of PyTorch that has this converter"}, true
 	case units.IsROCmMacro(macro) && strings.HasPrefix(macro, "_"), name.IsVersion():
 		return choice{}, false // they differ between the targets and the releases of one build
 	case isForeign(name, e.effects[on].only):
@@ -144,7 +144,7 @@ func (c *candidate) choose(macro string, e *evidence, isUnknown bool) (chosen ch
 		why := map[bool]string{true: selectsNVIDIA, false: selectsHIP}[v == off]
 		if isPlatform := namesROCm(macro) || namesROCm(string(v)) || e.besideROCm || e.effects[off].only.CUDA > 0 && v != off; isPlatform {
 			return choice{value: v, why: why}, true
-		} else if v != off {
+		} else if v != off && e.outweighsDefault(v) {
 			return choice{value: v, why: why, isGuess: true, lines: e.effects[v].gain}, true
 		}
 	}
@@ -159,7 +159,7 @@ func (c *candidate) choose(macro string, e *evidence, isUnknown bool) (chosen ch
 
 // chooseOverDefault turns on a macro that the project's headers define too, if it is the switch of ROCm or of all GPU code.
 func (c *candidate) chooseOverDefault(macro string, e *evidence) (choice, bool) {
-	if len(e.values) > len([]value{off, on}) && e.hasNoNumber && e.hasUnreadCode { // so only the build can give it one
+	if e.isNumber() && e.hasNoNumber && e.hasUnreadCode { // so only the build can give it one
 		best := slices.MaxFunc(e.values[1:], func(a, b value) int { return e.effects[a].only.GPU() - e.effects[b].only.GPU() })
 		lines := e.effects[best].only.GPU()
 		return choice{value: best, why: guardsGPUCode, isGuess: true, lines: lines}, lines > 0 && !eval.NameOf(macro).IsVersion()
@@ -170,7 +170,7 @@ func (c *candidate) chooseOverDefault(macro string, e *evidence) (choice, bool) 
 
 func (c *candidate) isForNVIDIA(macro string, e *evidence) bool {
 	only, name := e.effects[on].only, eval.NameOf(macro)
-	if only.HIP*hipShare > only.CUDA || c.compilations.SurelyDefines(macro) || len(e.values) > len([]value{off, on}) {
+	if only.HIP*hipShare > only.CUDA || c.compilations.SurelyDefines(macro) || e.isNumber() {
 		return false
 	}
 	namesNVIDIA := slices.ContainsFunc(name, func(word string) bool { return slices.Contains(rules.Words().Platforms.NVIDIAWords, word) })
@@ -186,13 +186,18 @@ func (c *candidate) chooseOption(macro string, e *evidence) (choice, bool) {
 	if c.compilations.Mentions(macro) && !strings.HasPrefix(macro, "_") {
 		best = slices.MaxFunc(e.values, func(a, b value) int { return cmp.Compare(c.usefulGain(e.effects[a]), c.usefulGain(e.effects[b])) })
 	}
-	if best == off {
+	if best == off || !e.outweighsDefault(best) {
 		// A macro that is compared with numbers has a value, from some other project's header.
-		isFlag := len(e.values) == len([]value{off, on})
-		return choice{value: off, why: leavesMoreCode, isGuess: true, lines: e.effects[off].gain}, isFlag && e.effects[off].gain > 0
+		return choice{value: off, why: leavesMoreCode, isGuess: true, lines: e.effects[off].gain}, !e.isNumber() && e.effects[off].gain > 0
 	}
 	isSure := c.compilations.SurelyDefines(macro) || namesGPU(macro) && !e.orROCm && (c.converter() != rules.NoConverter || !slices.Contains(eval.NameOf(macro), "cuda"))
 	return choice{value: best, why: guardsGPUCode, isGuess: !isSure, lines: e.effects[best].gain}, true
+}
+
+// outweighsDefault reports whether a value brings in much more than it hides. Most builds leave an option off.
+func (e *evidence) outweighsDefault(v value) bool {
+	const much = 3
+	return e.effects[v].gain > much*e.effects[off].gain || e.isNumber()
 }
 
 // usefulGain leaves out a value whose code this build cannot read.

@@ -1,0 +1,46 @@
+// Package propose works out a configuration from a project's build files and code.
+//
+// A survey reads the files. Each converter that they suggest becomes a candidate, which settles the macros
+// that hide GPU code and is then tried against the tree. A project that claims ROCm almost always builds on it,
+// so the candidate that judges the most code with the fewest errors is taken.
+package propose
+
+import (
+	"fmt"
+
+	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/project"
+)
+
+// For returns the configuration that a tree suggests.
+func For(tree *project.Tree) (*Proposal, error) {
+	s := newSurvey(tree)
+	if s.readCode(); len(s.code) == 0 {
+		return nil, fmt.Errorf("there is no C, C++, CUDA or HIP file in %s; run init at the top of a project", tree.Root)
+	}
+	best, err := s.bestCandidate()
+	if err != nil {
+		return nil, err
+	}
+	return best.propose(), nil
+}
+
+// ForROCmBuild is For if the build files plainly build for ROCm in another way than with hipshift, and otherwise returns nil.
+// It then reads no code.
+func ForROCmBuild(tree *project.Tree) (*Proposal, error) {
+	s := newSurvey(tree)
+	if len(s.sources) == 0 || len(s.compilations.Conversions) == 0 && s.compilations.CompilesHIP.File == "" {
+		return nil, nil
+	}
+	for _, conversion := range s.compilations.Conversions {
+		if conversion.Converter == rules.Hipshift {
+			return nil, nil
+		}
+	}
+	s.readCode()
+	best, err := s.bestCandidate()
+	if err != nil || len(best.sources) == 0 {
+		return nil, err
+	}
+	return best.propose(), nil
+}
