@@ -56,6 +56,9 @@ func (c *checker) withoutOld(suspects []confirm.Finding, reach *reach) ([]confir
 	showsEdits := gitError == nil && !slices.ContainsFunc(c.outcome.Graph.Files, func(file *units.File) bool {
 		return c.job.Focus.Has(file.Path) && !head.Overlays(file.Path)
 	})
+	if reach.decidesConfig && showsEdits {
+		showsEdits = !slices.ContainsFunc(c.Paths, func(file string) bool { return !head.Overlays(file) })
+	}
 	stays := func(f confirm.Finding) bool { return !showsEdits && reach.mayCause(f) }
 	open := slices.DeleteFunc(slices.Clone(suspects), stays)
 	if len(open) == 0 || gitError != nil {

@@ -53,12 +53,27 @@ const (
 	mappings = "A = collections.OrderedDict([])\nCUDA_TO_HIP_MAPPINGS = [A]"
 )
 
+type proposalTest struct {
+	name string
+	tree files
+	want map[string]string // "" for a key that must be absent
+}
+
+func holdProposals(t *testing.T, tests []proposalTest) {
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			got := proposed(t, test.tree)
+			for key, want := range test.want {
+				if got[key] != want {
+					t.Errorf("%s = %q, want %q", key, got[key], want)
+				}
+			}
+		})
+	}
+}
+
 func TestProposals(t *testing.T) {
-	for _, test := range []struct {
-		name string
-		tree files
-		want map[string]string // "" for a key that must be absent
-	}{
+	holdProposals(t, []proposalTest{
 		{"plain CUDA", files{"a.cu": "", "b.cpp": "", "README.md": "run hipify-perl", "Makefile": "# hipify-perl"},
 			map[string]string{"converter": "hipshift", "sources": "**/*.{cpp,cu}", "cuda_only": ""}},
 		{"hipify-perl", files{"a.cu": "", "Makefile": "GPU_TARGETS ?= gfx90a gfx1100 gfx1\nF = -DMY_USE_HIP -DFAST\nall:\n\thipify-perl a.cu"},
@@ -187,14 +202,5 @@ def more():
 			map[string]string{"targets": "gfx90a"}},
 		{"broken CMake", files{"a.cu": "", "CMakeLists.txt": "set(a ${a}${a} \"${\")\nif(\ninclude(CMakeLists.txt)) else() endif() if(x) list() file(GLOB) \""},
 			map[string]string{"converter": "hipshift", "sources": "**/*.cu"}},
-	} {
-		t.Run(test.name, func(t *testing.T) {
-			got := proposed(t, test.tree)
-			for key, want := range test.want {
-				if got[key] != want {
-					t.Errorf("%s = %q, want %q", key, got[key], want)
-				}
-			}
-		})
-	}
+	})
 }

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"os"
@@ -62,8 +63,8 @@ type Workspace struct {
 	// HasRecords is set if an earlier run converted some of the code that this one judges.
 	HasRecords bool
 
-	request Request
-	proposal []byte
+	request      Request
+	proposal     []byte
 	rocmIsFlag   bool
 	outputRecord func() *Record // of the code that is in OutDir already
 }
@@ -178,7 +179,9 @@ func (w *Workspace) propose() ([]byte, error) {
 }
 
 // MayPropose reports whether there is no hipshift.toml, so that any file may decide the configuration.
-func (w *Workspace) MayPropose() bool { return w.request.Propose != nil && !Exists(w.Tree.Abs(ConfigName)) }
+func (w *Workspace) MayPropose() bool {
+	return w.request.Propose != nil && !Exists(w.Tree.Abs(ConfigName))
+}
 
 // ConfigIsProposed reports whether the configuration comes from [Request.Propose].
 func (w *Workspace) ConfigIsProposed() bool { return w.proposal != nil }

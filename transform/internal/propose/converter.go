@@ -28,9 +28,12 @@ func (s *survey) bestCandidate() (*candidate, error) {
 		return nil, err
 	}
 	// A converter reads NVIDIA's sources too, and so always judges a little more. With no sign of one, much less is enough.
-	share := map[bool]int{true: 75, false: 20}[showsROCm]
+	percent := 20
+	if showsROCm {
+		percent = 75
+	}
 	winner, loser := converted, raw
-	if raw.judged > 0 && 100*raw.score() >= share*converted.score() {
+	if raw.judged > 0 && 100*raw.score() >= percent*converted.score() {
 		winner, loser = raw, converted
 	}
 	if showsROCm {

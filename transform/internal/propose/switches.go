@@ -140,12 +140,15 @@ func (c *candidate) choose(macro string, e *evidence, isUnknown bool) (chosen ch
 	case isForeign(name, e.effects[on].only):
 		return choice{value: off, why: selectsForeign}, true
 	}
-	if v, leads := e.leadsToHIP(); leads && (v == off || namesROCm(macro) || e.effects[off].only.CUDA > 0 || c.compilations.Mentions(macro)) {
-		why := map[bool]string{true: selectsNVIDIA, false: selectsHIP}[v == off]
-		if isPlatform := namesROCm(macro) || namesROCm(string(v)) || e.besideROCm || e.effects[off].only.CUDA > 0 && v != off; isPlatform {
-			return choice{value: v, why: why}, true
-		} else if v != off && e.outweighsDefault(v) {
-			return choice{value: v, why: why, isGuess: true, lines: e.effects[v].gain}, true
+	if v, leads := e.leadsToHIP(); leads {
+		switch {
+		case v == off && e.besideROCm:
+			return choice{value: off, why: selectsNVIDIA}, true
+		case v == off:
+		case namesROCm(macro) || namesROCm(string(v)) || e.hasCUDAInsteadOf(v):
+			return choice{value: v, why: selectsHIP}, true
+		case c.compilations.Mentions(macro) && e.outweighsDefault(v):
+			return choice{value: v, why: selectsHIP, isGuess: true, lines: e.effects[v].gain}, true
 		}
 	}
 	switch {
@@ -216,6 +219,13 @@ func (e *evidence) leadsToHIP() (value, bool) {
 	sorted := slices.SortedStableFunc(slices.Values(e.values), func(a, b value) int { return e.effects[b].only.HIP - e.effects[a].only.HIP })
 	best := e.effects[sorted[0]].only
 	return sorted[0], best.HIP > e.effects[sorted[len(sorted)-1]].only.HIP && best.HIP*hipShare > best.CUDA
+}
+
+// hasCUDAInsteadOf reports whether another value selects CUDA and no HIP.
+func (e *evidence) hasCUDAInsteadOf(v value) bool {
+	return slices.ContainsFunc(e.values, func(other value) bool {
+		return other != v && e.effects[other].only.CUDA > e.effects[other].only.HIP*hipShare
+	})
 }
 
 func isForeign(name eval.Name, only units.Tally) bool {
