@@ -111,7 +111,12 @@ func TestConvertFixtures(t *testing.T) {
 
 // eachCheckFixture runs a test on each top folder of a check fixture, which is a project.
 func eachCheckFixture(t *testing.T, test func(t *testing.T, project files)) {
-	archives, _ := filepath.Glob("../fixtures/check/*.txtar")
+	eachFolderIn(t, "../fixtures/check/*.txtar", test)
+}
+
+// eachFolderIn runs a test on each top folder of some archives.
+func eachFolderIn(t *testing.T, pattern string, test func(t *testing.T, project files)) {
+	archives, _ := filepath.Glob(pattern)
 	if len(archives) == 0 {
 		t.Fatal("no fixtures")
 	}

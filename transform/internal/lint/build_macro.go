@@ -46,7 +46,7 @@ func checkBuildMacros(p *Pass) {
 				continue
 			}
 			c := p.Report(token.At(i), "the ROCm branch is taken only if the build defines "+macro+", which hipcc does not",
-				"pass it with -D and list it under defines in hipshift.toml, or test __HIP_PLATFORM_AMD__ or HIP_VERSION")
+				"pass it with -D and list it under defines in hipshift.toml, or include <hip/hip_runtime.h> first and test __HIP_PLATFORM_AMD__ or HIP_VERSION")
 			c.UnlessDeclared(macro).OnlyIf(withoutPyTorch)
 			break
 		}

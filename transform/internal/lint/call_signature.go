@@ -90,7 +90,7 @@ func (p *Pass) checkScalarOperator(i int) {
 	integers := analysis.IsVectorType(name) && !strings.HasPrefix(name, "float") && !strings.HasPrefix(name, "double")
 	if integers || strings.Contains(name, "complex") && p.Is(i+1, "+", "-", "+=", "-=") {
 		p.Report(token.At(i), "where the scalar is not exactly a "+words[scalar]+", HIP's own operator on "+words[vector]+" is called instead, and computes something else",
-			"make the scalar's type a template parameter, or cast it in each call").Severity = source.Warning
+			"cast the scalar to "+words[scalar]+" in each call, or make the operator a function with a name").Severity = source.Warning
 	}
 }
 

@@ -23,7 +23,7 @@ so look at the chain in the finding.`,
 		Bad: `// shapes.h, which kernel.hip includes
 #include <cuda_runtime.h>`,
 		Good: `// shapes.h, which kernel.hip includes
-#ifdef __HIP_PLATFORM_AMD__
+#if defined(__HIPCC__) || defined(__HIP_PLATFORM_AMD__)
 #include <hip/hip_runtime.h>
 #else
 #include <cuda_runtime.h>
@@ -49,11 +49,11 @@ func checkIncludes(p *Pass) {
 }
 
 func (p *Pass) describeInclude(name string, header rules.Header) (message, help string) {
-	const moveIt = guardIt + ", move it to a header that only CUDA sources read, or "
+	const moveIt = guardInclude + ", move it to a header that only CUDA sources read, or "
 	remedy := alternative(header.Library)
 	switch {
 	case header.Drop:
-		remedy = "remove it, since <hip/hip_runtime.h> covers it"
+		remedy = "include <hip/hip_runtime.h> on ROCm, which covers it"
 	case header.HIP != "" && header.Includes(p.Matrix().Oldest):
 		remedy = fmt.Sprintf("include <%s> on ROCm", header.HIP)
 	case header.HIP != "":

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hipshift/hipshift/rules"
 	"github.com/hipshift/hipshift/transform/internal/analysis"
@@ -81,12 +82,30 @@ func (p *Pass) checkName(m analysis.Mention) *Candidate {
 	if m.Kind == rules.VersionMacro && c.Macro != "" {
 		c.Severity = source.Warning // in an #if it counts as 0
 	}
-	if m.HIP != "" && !edited && p.Node.Language == project.HIPSource && m.Includes(p.Matrix().Oldest) &&
-		len(p.Rules().Calls(m.Key)) == 0 && m.Kind != rules.VersionMacro && p.Qualifier(m.At) == "" {
+	if !edited && p.Node.Language == project.HIPSource && p.isPlainRename(m) {
 		c.Fix = []source.Edit{{Span: c.Span, Text: m.HIP}} // no CUDA compiler reads this file
 	}
 	return c
 }
+
+// isPlainRename reports whether the HIP name surely means what the CUDA name does, in every build that reads it.
+func (p *Pass) isPlainRename(m analysis.Mention) bool {
+	return m.HIP != "" && m.Includes(p.Matrix().Oldest) && len(p.Rules().Calls(m.Key)) == 0 && m.Kind != rules.VersionMacro && p.Qualifier(m.At) == "" &&
+		len(p.Graph().Definitions(m.Key)) == 0 && !namesThatDiffer()[m.Key]
+}
+
+// namesThatDiffer has the CUDA names whose HIP form does something else, by more than is tolerated.
+var namesThatDiffer = sync.OnceValue(func() map[string]bool {
+	names := map[string]bool{}
+	for _, topic := range rules.DifferenceTopics() {
+		for _, difference := range topic.Differences {
+			for _, name := range difference.Names {
+				names[name] = names[name] || difference.Tolerated == ""
+			}
+		}
+	}
+	return names
+})
 
 // isInvented reports whether another converter writes a name that no ROCm has.
 func (p *Pass) isInvented(m analysis.Mention, written string) bool {
@@ -123,10 +142,26 @@ func (p *Pass) describeName(m analysis.Mention, after string) (message, help str
 		return m.Key + " has no HIP form", remedy + ", or " + guardIt
 	case p.Converter() == rules.NoConverter:
 		return m.Key + " is CUDA-only, and nothing converts or defines it here",
-			fmt.Sprintf("use %s, add `#define %s %[1]s` to the ROCm aliases, or %[3]s", m.HIP, m.Key, guardIt)
+			p.renameHelp(m, fmt.Sprintf("use %s, add `#define %s %[1]s` to the ROCm aliases", m.HIP, m.Key))
 	case after != p.Text(m.At):
 		return fmt.Sprintf("%s turns %s into %s, which no ROCm has", p.converterName(), m.Key, after), "write " + m.HIP + " in a branch for ROCm"
 	}
 	return fmt.Sprintf("%s is CUDA-only, and %s leaves it as it is", m.Key, p.converterName()),
-		fmt.Sprintf("add `#define %s %s` in a branch for ROCm, or %s", m.Key, m.HIP, guardIt)
+		p.renameHelp(m, fmt.Sprintf("add `#define %s %s` in a branch for ROCm", m.Key, m.HIP))
+}
+
+// renameHelp offers an alias only where that alone compiles.
+func (p *Pass) renameHelp(m analysis.Mention, alias string) string {
+	call, isCalled := p.Call(m.At)
+	switch {
+	case m.Since > p.Matrix().Oldest:
+		alias = fmt.Sprintf(`use %s, and require its release with rocm = ">=%s"`, m.HIP, m.Since)
+	case !m.Includes(p.Matrix().Newest):
+		alias = fmt.Sprintf("%s was removed in ROCm %s, so give ROCm its own way to do this", m.HIP, m.Removed)
+	case strings.Contains(m.Key, "::"):
+		alias = "write " + m.HIP + " in a branch for ROCm"
+	case isCalled && slices.ContainsFunc(p.Rules().Calls(m.Key), func(rewrite rules.Call) bool { return rewrite.Arity == len(call.Arguments) }):
+		alias = fmt.Sprintf("call %s in a branch for ROCm, where its arguments may differ (`hipshift explain %s`)", m.HIP, m.Key)
+	}
+	return alias + ", or " + guardIt
 }

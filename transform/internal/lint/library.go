@@ -13,6 +13,9 @@ func alternative(library rules.Library) string {
 
 const guardIt = "guard it with #ifndef __HIP_PLATFORM_AMD__"
 
+// guardInclude also holds at the top of a file. There hipcc has not defined __HIP_PLATFORM_AMD__ yet, which comes from HIP's headers or a flag.
+const guardInclude = "guard it with #if !defined(__HIPCC__) && !defined(__HIP_PLATFORM_AMD__)"
+
 // coreLibrary counts the parts of CUDA that cuda_runtime.h brings along as one library.
 func coreLibrary(library string) string {
 	switch library {

@@ -208,7 +208,7 @@ func (p *Pass) checkWidthConstant(use int) {
 
 func (p *Pass) reportWidth(at token.Range, claim string) *Candidate {
 	c := p.Report(at, claim+", but warpSize is 64 on most AMD data-centre GPUs",
-		"use one width throughout: warpSize, or a constant that is also passed to the shuffles")
+		"use one width throughout: a constant that is also passed to the shuffles, or warpSize where no constant is needed")
 	c.Configs = p.Matrix().Wide()
 	return c
 }

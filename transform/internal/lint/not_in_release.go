@@ -26,7 +26,7 @@ and code under a test of a library's own version, such as NCCL_VERSION_CODE, is 
 
 The names of hipCUB and RCCL count too, and those that PyTorch 2.11 dropped with the first version of its hipify.
 
-A removed macro in an #if is a warning: the build goes on, down the other branch.`,
+A removed macro in an #if is a warning: the build goes on, down the other branch. ` + "`--fix`" + ` leaves it, since the new name would revive dead code.`,
 		Bad:  `#include <hipblas.h>`,
 		Good: `#include <hipblas/hipblas.h>`,
 	},
@@ -122,6 +122,7 @@ func (p *Pass) checkHIPName(i int, name rules.Availability) {
 		if c := p.reportName(i, p.Text(i), name); c != nil {
 			c.Severity, c.Cause = source.Warning, ""
 			c.Message += ", so this test silently changes its answer"
+			c.Help += "; the branch that this revives may need mending, or can go"
 		}
 	}
 }
@@ -171,13 +172,18 @@ func (p *Pass) reportLacking(i int, what string, a rules.Availability) *Candidat
 		message = fmt.Sprintf("%s was removed in ROCm %s", what, a.Removed)
 		help = cmp.Or(a.Note, "put it under a test of HIP_VERSION")
 	}
-	if a.Use != "" {
+	successor, _ := p.Rules().HIPHeader(a.Use)
+	// A removed name's successor may have had another meaning, or none, in the releases that still have the old one.
+	fitsAll := successor.Includes(p.Matrix().Oldest) && (!p.InCode(i) || p.Matrix().Oldest >= a.Removed)
+	if a.Use != "" && fitsAll {
 		help = "use " + a.Use
+	} else if a.Use != "" {
+		help = fmt.Sprintf("use %s from ROCm %s on, under a test of HIP_VERSION", a.Use, max(a.Removed, successor.Since))
 	}
 	c := p.Report(token.At(i), message, help)
 	c.Configs = lacking
-	successor, _ := p.Rules().HIPHeader(a.Use)
-	if a.Use != "" && p.Changes.Untouched(i) && successor.Includes(p.Matrix().Oldest) {
+	// A test of a removed macro compiles as it is. With the new name it would revive a branch that no build has read since.
+	if a.Use != "" && fitsAll && p.Changes.Untouched(i) && (p.Kind(i) == token.HeaderName || !p.InDirective(i)) {
 		c.Fix = []source.Edit{{Span: c.Span, Text: a.Use}}
 	}
 	return c
