@@ -3,7 +3,8 @@ package analysis
 import "github.com/hipshift/hipshift/transform/internal/syntax"
 
 // MayUseCUB reports whether the file, or one that it includes, names CUB's or hipCUB's namespace.
-func (f *File) MayUseCUB() bool { return f.program.usesCUB[f.Node.ID] }
+// What the included files name is known only where hipshift converts.
+func (f *File) MayUseCUB() bool { return f.program.usesCUB[f.Node.ID] || f.Has("cub", "hipcub") }
 
 // MeansCUB reports whether the name at i is CUB's or hipCUB's: through the namespace, an alias of it, or a using in some header.
 func (f *File) MeansCUB(i int) bool {
