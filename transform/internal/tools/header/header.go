@@ -3,6 +3,7 @@
 package header
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -34,6 +35,8 @@ type Declaration struct {
 	Specifiers []string
 	// Parameters are the tokens of each parameter of a function, with its default value.
 	Parameters [][]string
+	// Enum is the type of an enumerator, by the name that a typedef gives it, if one follows the enumerators.
+	Enum string
 	// Body is the tokens that follow the name of a macro.
 	Body []string
 	// TakesArguments is set for a macro that is used like a function.
@@ -185,9 +188,8 @@ func (r *reader) readType(statement []int, keyword int, isTypedef bool, d Declar
 	if isTypedef {
 		form = Alias
 	}
-	if first := r.declareEach(declarators, form, d); name == "" {
-		name = first
-	}
+	alias := r.declareEach(declarators, form, d)
+	name = cmp.Or(name, alias)
 	if !r.Is(statement[keyword], "enum") {
 		r.readBlock(open+1, r.Partner(open), within(d.Scope, name))
 		return
@@ -195,6 +197,7 @@ func (r *reader) readType(statement []int, keyword int, isTypedef bool, d Declar
 	if r.Is(statement[keyword+1], "class", "struct") {
 		d.Scope = within(d.Scope, name)
 	}
+	d.Enum = cmp.Or(alias, name)
 	startsItem := true
 	for _, i := range r.inside(open) {
 		if startsItem && r.Kind(i) == token.Identifier {
@@ -220,8 +223,14 @@ func (r *reader) functionName(statement []int) int {
 	return found
 }
 
-func (r *reader) isName(i int) bool {
-	return r.Kind(i) == token.Identifier && !token.IsKeyword(r.Text(i)) && !r.Is(i, "__attribute__", "__declspec", "__asm__", "__asm", "final")
+func (r *reader) isName(i int) bool { return r.Kind(i) == token.Identifier && !IsReserved(r.Text(i)) }
+
+// IsReserved reports whether a word is one of C++ or its compilers, which no declaration has for its name.
+func IsReserved(word string) bool {
+	return token.IsKeyword(word) || slices.Contains([]string{
+		"void", "bool", "char", "short", "int", "long", "signed", "unsigned", "float", "double", "auto",
+		"final", "noexcept", "decltype", "alignas", "__attribute__", "__declspec", "__asm__", "__asm", "__restrict__",
+	}, word)
 }
 
 // declareEach declares the names in a list such as `a, *b, (*c)(int)`, and returns the first.

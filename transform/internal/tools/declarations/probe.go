@@ -1,0 +1,233 @@
+package declarations
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/hipshift/hipshift/transform/internal/tools/header"
+)
+
+// publicHeaders says which header a program includes for the declarations in each of CUDA's files. The first match counts.
+var publicHeaders = []struct {
+	include string
+	files   *regexp.Regexp
+}{
+	{"cuda.h", regexp.MustCompile(`^cuda\.h$`)},
+	{"cuda_fp16.h", regexp.MustCompile(`^cuda_fp16\.`)},
+	{"cuda_bf16.h", regexp.MustCompile(`^cuda_bf16\.`)},
+	{"cuda_fp8.h", regexp.MustCompile(`^cuda_fp8\.`)},
+	{"cuda_fp6.h", regexp.MustCompile(`^cuda_fp6\.`)},
+	{"cuda_fp4.h", regexp.MustCompile(`^cuda_fp4\.`)},
+	{"cuComplex.h", regexp.MustCompile(`^cuComplex\.`)},
+	{"math_constants.h", regexp.MustCompile(`^math_constants\.`)},
+	{"cublasLt.h", regexp.MustCompile(`^cublasLt\.`)},
+	{"cublas_v2.h", regexp.MustCompile(`^cublas_`)},
+	{"cufft.h", regexp.MustCompile(`^cufft\.`)},
+	{"cufftXt.h", regexp.MustCompile(`^(cufftXt|cudalibxt)\.`)},
+	{"curand.h", regexp.MustCompile(`^curand\.`)},
+	{"curand_kernel.h", regexp.MustCompile(`^curand_`)},
+	{"cusparse.h", regexp.MustCompile(`^cusparse`)},
+	{"cusolverDn.h", regexp.MustCompile(`^cusolver`)},
+	{"nvrtc.h", regexp.MustCompile(`^nvrtc\.`)},
+	{"cuda_runtime.h", regexp.MustCompile(`^(cuda_\w*runtime|sm_|device_|driver_|vector_|texture_|surface_|library_types|channel_descriptor|math_functions|common_functions)`)},
+}
+
+// internalName matches what NVIDIA's headers declare for their own use.
+var internalName = regexp.MustCompile(`^(_[^_]|___|__(internal|cuda|CUDA|nv_(i?tex|i?surf|[a-z]+_impl|aligned|associate|cvta|is)|NV_(ATOMIC|THREAD|GLIBC)|[a-z]+Atomic|cr|cu|itex|isurf|device_|f[0-9]*_|SM_|DEF|DELETE|PTX|LDG|[A-Z_0-9]+$)|_impl$|_ptsz$|_internal$|DEPRECATED|_H_*$)`)
+
+// aspect is what a number of a probe measures.
+type aspect int
+
+const (
+	typeAspect aspect = iota
+	valueAspect
+	sizeAspect
+	alignmentAspect
+)
+
+// probe is one use of one declaration, on one line.
+type probe struct {
+	id       int
+	name     string // as the table of differences lists it
+	owner    string // the enum or struct that it belongs to, which stands for it in that table
+	include  string
+	onDevice bool
+	what     string // for people, such as "sincos(float, float *, float *) on the device"
+	// parameters and body are those of the function that has the use. In body, @ stands for the id.
+	parameters, body string
+}
+
+func (p *probe) line() string {
+	space := ""
+	if p.onDevice {
+		space = "__device__ "
+	}
+	return fmt.Sprintf("%svoid probe_%d(%s) { %s }", space, p.id, p.parameters, strings.ReplaceAll(p.body, "@", fmt.Sprint(p.id)))
+}
+
+func measure(a aspect, number string) string {
+	return fmt.Sprintf(" (void)sizeof(sweep::Measured<@, %d, %s>);", a, number)
+}
+
+func measureType(spelled string) string {
+	return measure(typeAspect, "sweep::Type<"+spelled+">::value")
+}
+
+var lineMarker = regexp.MustCompile(`(?m)^# \d+ "([^"]*)"`)
+
+// probesOf returns uses of all that a preprocessed file declares in CUDA's headers. nvcc has yet to say which are valid.
+func probesOf(preprocessed string) ([]*probe, error) {
+	contents, err := header.Read(preprocessed)
+	if err != nil {
+		return nil, err
+	}
+	markers := lineMarker.FindAllStringSubmatchIndex(preprocessed, -1)
+	byName := map[string][]header.Declaration{}
+	for _, d := range contents.Declarations {
+		byName[d.Name] = append(byName[d.Name], d)
+	}
+	var probes []*probe
+	seen := map[string]bool{}
+	for _, d := range contents.Declarations {
+		marker := markers[max(0, sort.Search(len(markers), func(n int) bool { return markers[n][0] > d.Offset })-1)]
+		include := includeFor(preprocessed[marker[2]:marker[3]])
+		if include == "" || !isPublic(d, include) {
+			continue
+		}
+		for _, p := range usesOf(d, byName) {
+			isHostOnly := include == "cublas_v2.h" && p.onDevice && strings.HasPrefix(p.name, "cublas") // marked for the device, but no longer built for it
+			if !seen[p.what] && !isHostOnly {
+				seen[p.what], p.id, p.include = true, len(probes), include
+				probes = append(probes, &p)
+			}
+		}
+	}
+	return probes, nil
+}
+
+func includeFor(file string) string {
+	for _, candidate := range publicHeaders {
+		if candidate.files.MatchString(path.Base(file)) {
+			return candidate.include
+		}
+	}
+	return ""
+}
+
+func isPublic(d header.Declaration, include string) bool {
+	if include == "curand_kernel.h" { // it has its helpers under plain names
+		return d.Scope == "" && (strings.HasPrefix(d.Name, "curand") || strings.HasPrefix(d.Name, "skipahead"))
+	}
+	if d.Scope != "" {
+		return d.Form == header.Variable && !strings.Contains(d.Scope, "::") && !internalName.MatchString(d.Scope) &&
+			!strings.HasPrefix(d.Name, "_") && !strings.Contains(strings.ToLower(d.Name), "reserved") && !strings.HasPrefix(d.Name, "pad")
+	}
+	return !internalName.MatchString(d.Name) || d.Form == header.Enumerator
+}
+
+func usesOf(d header.Declaration, byName map[string][]header.Declaration) []probe {
+	switch d.Form {
+	case header.Function:
+		return callsOf(d)
+	case header.Tag, header.Alias:
+		return []probe{
+			{name: d.Name, what: "the type " + d.Name, parameters: d.Name + " *a", body: measureType(d.Name)},
+			{name: d.Name, what: "the layout of " + d.Name, body: measure(sizeAspect, "sizeof("+d.Name+")") + measure(alignmentAspect, "alignof("+d.Name+")")},
+		}
+	case header.Enumerator:
+		return []probe{valueOf(d)}
+	case header.Variable:
+		if d.Scope == "" {
+			return []probe{{name: d.Name, onDevice: true, what: "the variable " + d.Name, body: measureType("decltype(" + d.Name + ")")}}
+		}
+		field := d.Scope + "::" + d.Name
+		return []probe{{name: field, owner: d.Scope, what: "the field " + field, parameters: d.Scope + " &a", body: "(void)a." + d.Name + ";" + measureType("decltype(a."+d.Name+")")}}
+	}
+	return usesOfMacro(d, byName)
+}
+
+func valueOf(d header.Declaration) probe {
+	return probe{name: d.Name, owner: d.Enum, what: "the value of " + d.Name, body: measure(valueAspect, "sweep::Value<decltype("+d.Name+")>::of("+d.Name+")")}
+}
+
+// usesOfMacro takes a macro for another name of what it names, as cublasSgemm is of cublasSgemm_v2, or else for a constant.
+func usesOfMacro(d header.Declaration, byName map[string][]header.Declaration) (probes []probe) {
+	if d.TakesArguments || len(d.Body) == 0 {
+		return nil
+	}
+	isWrapped := len(d.Body) == 4 && d.Body[1] == "(" // as in __CUDA_API_PTDS(cuMemcpy)
+	if len(d.Body) == 1 || isWrapped {
+		for _, target := range byName[d.Body[len(d.Body)/2]] {
+			if target.Name = d.Name; target.Form != header.Macro && target.Scope == "" {
+				probes = append(probes, usesOf(target, byName)...)
+			}
+		}
+	}
+	if probes == nil {
+		use := probe{name: d.Name, onDevice: true, what: "the constant " + d.Name, body: "auto x = " + d.Name + ";" + measureType("decltype(x)")}
+		probes = []probe{use, valueOf(d)}
+	}
+	return probes
+}
+
+// callsOf returns a call for each place where a function may run, and each number of arguments that it takes.
+// A template's T is float, or a kernel's type where the parameter is one.
+func callsOf(d header.Declaration) (probes []probe) {
+	var parameters, types, arguments []string
+	var arities []int
+	callee := d.Name
+	if d.IsTemplate && !slices.ContainsFunc(d.Parameters, func(words []string) bool { return slices.Contains(words, "T") }) {
+		callee += "<float>"
+	}
+	for n, words := range d.Parameters {
+		if equals := slices.Index(words, "="); equals >= 0 {
+			words, arities = words[:equals], append(arities, n)
+		}
+		if slices.Equal(words, []string{"void"}) {
+			break
+		}
+		before, after := aroundName(words, d.IsTemplate)
+		arguments = append(arguments, fmt.Sprintf("a%d", n))
+		parameters, types = append(parameters, before+" "+arguments[n]+after), append(types, before+after)
+	}
+	onDevice := slices.Contains(d.Specifiers, "device")
+	for _, arity := range append(arities, len(arguments)) {
+		call := callee + "(" + strings.Join(arguments[:arity], ", ") + ")"
+		p := probe{
+			name: d.Name, what: callee + "(" + strings.Join(types[:arity], ", ") + ")",
+			parameters: strings.Join(parameters[:arity], ", "), body: call + ";" + measureType("decltype("+call+")"),
+		}
+		if !onDevice || slices.Contains(d.Specifiers, "host") {
+			probes = append(probes, p)
+		}
+		if p.onDevice, p.what = true, p.what+" on the device"; onDevice {
+			probes = append(probes, p)
+		}
+	}
+	return probes
+}
+
+// aroundName returns a parameter's declaration before and after its name, which it may lack.
+func aroundName(words []string, isTemplate bool) (before, after string) {
+	end := len(words)
+	if bracket := slices.Index(words, "["); bracket >= 0 {
+		end = bracket
+	}
+	typeWords, name := slices.Clone(words[:end]), ""
+	if last := words[max(0, end-1)]; end > 1 && isIdentifier.MatchString(last) && !header.IsReserved(last) &&
+		slices.ContainsFunc(words[:end-1], func(word string) bool { return !slices.Contains([]string{"const", "volatile", "struct", "enum"}, word) }) {
+		typeWords, name = typeWords[:end-1], last
+	}
+	if t := slices.Index(typeWords, "T"); isTemplate && t >= 0 {
+		if typeWords[t] = "float"; name == "func" || name == "entry" {
+			typeWords[t] = "sweep::Kernel"
+		}
+	}
+	return strings.Join(typeWords, " "), strings.Join(words[end:], "")
+}
+
+var isIdentifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
