@@ -71,7 +71,7 @@ func followsStore(f *syntax.File, i int) bool {
 
 func checkEmptySyncwarp(p *Pass) {
 	for i := range p.Uses("__syncwarp") {
-		body := token.Nowhere
+		var body token.Range
 		if define, inside := p.DirectiveOf(i); inside && p.Is(i-1, "define") {
 			body, _ = p.MacroBody(define)
 		} else if open := p.Partner(i+1) + 1; p.Is(i-1, "void") && p.Is(i+1, "(") && p.Is(open, "{") {

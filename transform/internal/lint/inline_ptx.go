@@ -41,7 +41,7 @@ that its source never calls; and no finding under an ` + "`if constexpr`" + ` th
 func checkPTX(p *Pass) {
 	for i := range p.Uses(analysis.AsmKeywords...) {
 		a, ok := p.AssemblyAt(i)
-		if !ok || !p.Changes.Untouched(i) || !a.IsPTX() && !p.mustBePTX(a) {
+		if !ok || !p.Changes.Untouched(i) || !a.IsPTX() && !p.hasPTXOperands(a) && !p.mustBePTX(a) {
 			continue
 		}
 		c := p.Report(token.Range{First: i, Last: a.Open - 1}, "inline PTX cannot be assembled for an AMD GPU",
@@ -71,6 +71,11 @@ func (p *Pass) mayBeUncalled(i int) bool {
 	})
 }
 
+// hasPTXOperands reports whether device code has a constraint that only NVIDIA's compiler takes, whatever macros make of the instruction.
+func (p *Pass) hasPTXOperands(a analysis.Assembly) bool {
+	return p.hasConstraint(a, nvidiaConstraints) && p.RunsOnlyOnDevice(a.First)
+}
+
 // mustBePTX reports whether assembly that macros build is PTX all the same: in code that has only ever run on NVIDIA GPUs, any device assembly is.
 func (p *Pass) mustBePTX(a analysis.Assembly) bool {
 	return p.Ported() && !p.hasConstraint(a, amdConstraints) && p.Shared(a.First) &&
@@ -83,7 +88,7 @@ const nvidiaConstraints, amdConstraints = "fldhc", "vsa"
 
 func (p *Pass) hasConstraint(a analysis.Assembly, letters string) bool {
 	for i := a.Operands; i < a.Last; i++ {
-		if p.Kind(i) == token.String && p.Is(i+1, "(") && strings.ContainsAny(p.Text(i), letters) {
+		if p.Kind(i) == token.String && p.Is(i+1, "(") && strings.ContainsAny(p.Text(i), letters) && !strings.Contains(p.Text(i), "{") { // "{vcc}" names a register
 			return true
 		}
 	}

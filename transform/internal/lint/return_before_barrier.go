@@ -14,7 +14,7 @@ var _ = register(Rule{
 		Name:     "return-before-barrier",
 		Severity: source.Warning,
 		Summary:  "Some lanes of a wavefront return, and the others go on to a barrier.",
-		Why:      `HIP leaves a barrier undefined unless every thread of the block reaches it. NVIDIA's GPUs count a thread that has ended as arrived,
+		Why: `HIP leaves a barrier undefined unless every thread of the block reaches it. NVIDIA's GPUs count a thread that has ended as arrived,
 so such a kernel passes its tests there; on AMD's it may work too, but projects have seen it hang.
 
 There is a finding if the condition follows threadIdx.x, and the barrier is later in the same function, or in a function of the same file that it calls.

@@ -3,6 +3,7 @@ package lint
 import (
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/hipshift/hipshift/rules"
 	"github.com/hipshift/hipshift/transform/internal/matrix"
@@ -51,7 +52,7 @@ func checkWavefrontFallbacks(p *Pass) {
 func (p *Pass) asksForTarget(step int) bool {
 	group, _ := p.Group(p.Directives[step])
 	for i := group.First; i <= min(group.Last, group.First+longestWidthChoice); i++ {
-		if name := p.Text(i); len(name) > len("__gfx") && (name[:len("__gfx")] == "__gfx" || name[:len("__GFX")] == "__GFX") {
+		if strings.HasPrefix(p.Text(i), "__gfx") || strings.HasPrefix(p.Text(i), "__GFX") {
 			return true
 		}
 	}
@@ -69,7 +70,8 @@ func (p *Pass) checkFallback(macro, step int) {
 	}
 	for i := p.Directives[step].Last; i < group.Last; i++ {
 		isDefined := p.Is(i-2, "define") && p.Kind(i+1) == token.DirectiveEnd
-		if !p.Is(i, "32", "64") || !isDefined && !(p.Is(i-1, "=", "return") && p.Is(i+1, ";")) {
+		isAssigned := p.Is(i-1, "=", "return") && p.Is(i+1, ";")
+		if !p.Is(i, "32", "64") || !isDefined && !isAssigned {
 			continue
 		}
 		lanes, _ := strconv.Atoi(p.Text(i)) // it is one of the two

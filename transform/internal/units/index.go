@@ -22,6 +22,11 @@ type indexEntry struct {
 	branch preproc.Branch
 }
 
+type indexQuery struct {
+	index *Index
+	key   string
+}
+
 type indexEntries map[string][]indexEntry
 
 // LookUp yields the values that the unit's files have under a key, with the configurations that surely read each.
@@ -38,10 +43,18 @@ func (u *Unit) LookUp(index *Index, key string) iter.Seq2[string, matrix.Set] {
 }
 
 // Has returns the configurations in which the unit surely reads something under a key.
-func (u *Unit) Has(index *Index, key string) (in matrix.Set) {
+func (u *Unit) Has(index *Index, key string) matrix.Set {
+	in, known := u.indexed[indexQuery{index, key}]
+	if known {
+		return in
+	}
 	for _, reading := range u.LookUp(index, key) {
 		in = in.Or(reading)
 	}
+	if u.indexed == nil {
+		u.indexed = map[indexQuery]matrix.Set{}
+	}
+	u.indexed[indexQuery{index, key}] = in
 	return in
 }
 

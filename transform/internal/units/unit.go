@@ -19,6 +19,7 @@ type Unit struct {
 
 	expanded map[string]matrix.Set
 	bindings map[string][]Binding
+	indexed  map[indexQuery]matrix.Set
 }
 
 // Visit is one reading of a file.
