@@ -88,7 +88,7 @@ const nvidiaConstraints, amdConstraints = "fldhc", "vsa"
 
 func (p *Pass) hasConstraint(a analysis.Assembly, letters string) bool {
 	for i := a.Operands; i < a.Last; i++ {
-		if p.Kind(i) == token.String && p.Is(i+1, "(") && strings.ContainsAny(p.Text(i), letters) && !strings.Contains(p.Text(i), "{") { // "{vcc}" names a register
+		if p.Kind(i) == token.String && p.Is(i+1, "(") && strings.ContainsAny(p.Text(i), letters) && !strings.Contains(p.Text(i), "{") { // "{exec}" names a register
 			return true
 		}
 	}
