@@ -113,6 +113,25 @@ func TestSourcesComeFromTheBuildAndTheTrial(t *testing.T) {
 				  add_each(three four)
 				endif()`,
 		}, map[string]string{"cuda_only": "four.cu two.cu"}},
+		{"a part that the ROCm branch turns off", files{
+			"a.cu": "", "probed.cu": "", "part/b.cu": "", "part/CMakeLists.txt": "if(PART AND TESTS)\nadd_library(b b.cu)\nendif()",
+			"CMakeLists.txt": `
+				if(GPU AND PLATFORM STREQUAL "HIP")
+				  option(PART "" off)
+				  if(NOT TOOL_FOUND)
+				    set(PROBED OFF)
+				  endif()
+				else()
+				  option(PART "" on)
+				endif()
+				if(PROBED)
+				  add_library(p probed.cu)
+				endif()
+				add_subdirectory(part)`,
+		}, map[string]string{"cuda_only": "part/**"}},
+		{"a folder of ROCm's on the search path", files{
+			"a.hip": "#include <hipfft.h>", "Makefile": "FLAGS += -I$(ROCM)/include/hipfft -I$(ROCM)/include/hipother",
+		}, map[string]string{"include_dirs": "/opt/rocm/include/hipfft"}},
 		{"a function that calls itself", files{"a.cu": "", "CMakeLists.txt": "function(f)\nf(${ARGN} a.cu)\nf(b)\nf(c)\nendfunction()\nf()"}, map[string]string{"cuda_only": ""}},
 		{"headers that no file includes", files{
 			"CMakeLists.txt": hipCMake, "a.cpp": "", "include/api.h": "#include \"detail/k.h\"\n", "include/detail/k.h": hipHeader + kernel, "include/api_cuda.h": cudaHeader,

@@ -40,7 +40,10 @@ func checkMasks(p *Pass) {
 			continue
 		}
 		if call, ok := p.Call(i); ok && len(call.Arguments) > 0 {
-			p.checkMask(i, call.Arguments[0])
+			before := len(p.candidates)
+			if p.checkMask(i, call.Arguments[0]); len(p.candidates) > before {
+				p.warnIfNeverInstantiated(p.candidates[before], i)
+			}
 		}
 	}
 }

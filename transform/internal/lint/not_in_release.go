@@ -37,7 +37,7 @@ A removed macro in an #if is a warning: the build goes on, down the other branch
 func checkReleases(p *Pass) {
 	for _, edge := range p.Node.Includes {
 		name := p.Changes.IncludeAfter(edge)
-		if header, ok := p.Rules().HIPHeader(name); ok && edge.To == nil {
+		if header, ok := p.Rules().HIPHeader(name); ok && edge.To == nil && !p.searchesFolderOf(name, header.Use) {
 			if c := p.reportLacking(p.IncludeToken(edge), "<"+name+">", header); c != nil && c.Fix != nil {
 				c.Fix[0].Span = source.Span{Start: c.Span.Start + 1, End: c.Span.End - 1}
 			}
@@ -187,4 +187,10 @@ func (p *Pass) reportLacking(i int, what string, a rules.Availability) *Candidat
 		c.Fix = []source.Edit{{Span: c.Span, Text: a.Use}}
 	}
 	return c
+}
+
+// searchesFolderOf reports whether the build still finds a header by its old name, because it searches the folder that it moved to.
+func (p *Pass) searchesFolderOf(name, moved string) bool {
+	folder, isMove := strings.CutSuffix(moved, "/"+name)
+	return isMove && slices.ContainsFunc(p.Config().IncludeDirs, func(dir string) bool { return strings.HasSuffix(dir, "/include/"+folder) })
 }

@@ -6,15 +6,20 @@ import (
 	"strings"
 
 	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/buildfile/eval"
 	"github.com/hipshift/hipshift/transform/internal/project"
 )
 
-// proposeIncludes sets include_dirs and forced_includes, for the two ways in which a build brings in aliases unseen.
+// proposeIncludes sets include_dirs and forced_includes, for the headers that a build brings in by its flags.
 func (c *candidate) proposeIncludes() {
 	if c.converter() == rules.Hipshift {
 		return
 	}
-	c.proposal.list("include_dirs", Group{c.standInFolders(), "they hold stand-ins for CUDA's headers"})
+	ofROCm := map[string]eval.Place{}
+	for _, library := range slices.Backward(c.compilations.ROCmIncludeDirs) {
+		ofROCm["/opt/rocm/include/"+library.Value] = library.Place
+	}
+	c.proposal.list("include_dirs", append(byPlace(ofROCm, "a folder of ROCm's that is searched, at "), Group{c.standInFolders(), "they hold stand-ins for CUDA's headers"})...)
 	header := c.aliasHeader
 	if project.LanguageOf(header) == project.Header && !c.isIncluded(header) && !c.isStandIn(header) && c.compilations.MayList(header) {
 		c.proposal.list("forced_includes", Group{[]string{c.tree.Rel(header)}, "it holds aliases, and a build file names it, but no file includes it"})

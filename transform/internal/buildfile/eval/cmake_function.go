@@ -52,7 +52,7 @@ func (w *cmakeWalk) call(f *cmakeFunction, arguments []value, at position) bool 
 func (w *cmakeWalk) runBody(f *cmakeFunction, at position) {
 	w.calls++
 	for _, c := range f.body {
-		w.execute(f.build.Script, c, at.within(f.build.Enters(c.scope), w.place(f.build.File, c.start)))
+		w.execute(f.build.Script, c, at.within(w.enters(f.build, c.scope), w.place(f.build.File, c.start)))
 	}
 	w.calls--
 }

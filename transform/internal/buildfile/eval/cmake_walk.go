@@ -15,7 +15,8 @@ const deepestInclude = 16
 // cmakeWalk follows CMake files as a ROCm build would, as far as that shows without running them.
 type cmakeWalk struct {
 	*finder
-	open []string // the files being read, innermost last
+	open        []string        // the files being read, innermost last
+	switchedOff map[string]bool // see noteSwitch
 
 	functions             map[string]*cmakeFunction
 	defined               []*cmakeFunction // in order, with those that were defined again
@@ -36,7 +37,7 @@ type position struct {
 
 // walkCMake starts from the top, and then from each file that nothing visibly includes.
 func (f *finder) walkCMake(files []string) {
-	w := cmakeWalk{finder: f, functions: map[string]*cmakeFunction{}, notedBy: map[string]int{}}
+	w := cmakeWalk{finder: f, switchedOff: map[string]bool{}, functions: map[string]*cmakeFunction{}, notedBy: map[string]int{}}
 	slices.SortStableFunc(files, func(a, b string) int { return readingOrder(a) - readingOrder(b) })
 	for _, file := range files {
 		if f.cmakeFiles[file] != nil {
@@ -102,7 +103,7 @@ func (w *cmakeWalk) walkFile(file string, top position) {
 		if c.scope.Unit.Parent != nil {
 			w.define(b, c, top)
 		} else {
-			w.execute(b.Script, c, top.within(b.Enters(c.scope), w.place(b.File, c.start)))
+			w.execute(b.Script, c, top.within(w.enters(b, c.scope), w.place(b.File, c.start)))
 		}
 	}
 	top.variables.set("CMAKE_CURRENT_LIST_DIR", Yes, outerDir...)
@@ -111,6 +112,7 @@ func (w *cmakeWalk) walkFile(file string, top position) {
 
 // execute carries out one command. It is the one place that knows what CMake's commands compile.
 func (w *cmakeWalk) execute(s *Script, c call, at position) {
+	w.noteSwitch(s, c, at)
 	if c.assignment.operation != notComputed {
 		w.assign(s, c.assignment, at)
 		return

@@ -24,6 +24,8 @@ type Compilations struct {
 	Conversions []Conversion
 	// Replacements are what the scripts that run a converter then change in its output.
 	Replacements []Replacement
+	// ROCmIncludeDirs are the libraries whose own folder in ROCm's include folder is on the search path, such as hipfft.
+	ROCmIncludeDirs []Setting
 	// CompilesHIP is the first place that has HIP's compiler or language, if any.
 	CompilesHIP Place
 	Unreadable  []string // build files, relative to the project

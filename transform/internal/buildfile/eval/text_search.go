@@ -2,6 +2,7 @@ package eval
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -15,9 +16,10 @@ var (
 	targetList = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)(?:arch|archs|architectures|targets?|gpus)["'\s:?+=(\[]+((?:gfx[\w:+-]+["'\s,;]*)+)`)
 	})
-	targetName  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`gfx\w+`) })
-	defineFlag  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|\s)-D(\S+)`) })
-	hashComment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)(^|[ \t])#.*`) })
+	targetName    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`gfx\w+`) })
+	defineFlag    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|\s)-D(\S+)`) })
+	libraryFolder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`/include/((?:hip|roc|rccl)\w*)/?(?:["'\s);]|$)`) })
+	hashComment   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)(^|[ \t])#.*`) })
 )
 
 var converterPrograms = []struct {
@@ -33,7 +35,7 @@ var converterPrograms = []struct {
 // searchText finds what looks the same in every build language, under whatever condition it is.
 // It searches the text, because TOML, JSON, Meson and Bazel have no outline.
 func (f *finder) searchText(file *source.File) {
-	if !containsAny(file.Text, "hip", "HIP", "gfx", "-D") {
+	if !containsAny(file.Text, "hip", "HIP", "roc", "gfx", "-D") {
 		return
 	}
 	code := &source.File{Path: file.Path, Text: hashComment().ReplaceAllString(file.Text, "")} // its lines are still the file's
@@ -42,6 +44,7 @@ func (f *finder) searchText(file *source.File) {
 	}
 	f.searchROCmBuild(code)
 	f.searchTargets(code)
+	f.searchROCmIncludes(code)
 	if outline.LanguageOf(file.Path) == outline.Make {
 		for _, match := range defineFlag().FindAllStringSubmatchIndex(code.Text, -1) {
 			f.noteDefine(code.Text[match[2]:match[3]], f.place(code, match[2]), Maybe)
@@ -63,6 +66,14 @@ func (f *finder) searchConverters(code *source.File) (found bool) {
 		found = true
 	}
 	return found
+}
+
+func (f *finder) searchROCmIncludes(code *source.File) {
+	for _, match := range libraryFolder().FindAllStringSubmatchIndex(code.Text, -1) {
+		if library := code.Text[match[2]:match[3]]; slices.Contains(rules.Words().Platforms.ROCmLibraries, library) {
+			f.ROCmIncludeDirs = append(f.ROCmIncludeDirs, Setting{library, f.place(code, match[0])})
+		}
+	}
 }
 
 func (f *finder) searchTargets(code *source.File) {
