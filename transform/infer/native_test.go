@@ -46,6 +46,9 @@ func TestSwitchesComeFromTheCode(t *testing.T) {
 		{"CUDA is any GPU in a converted project", files{
 			"setup.py": extension + "m = [('WITH_CUDA', None)]", "a.cpp": "#ifdef WITH_CUDA\n" + cudaHeader + cudaCall + ptx + "#endif\n",
 		}, map[string]string{"converter": "torch", "defines": "WITH_CUDA"}},
+		{"also if a build without it has more stand-ins", files{
+			"setup.py": extension + "m = [('WITH_CUDA', None)]", "a.cpp": "#ifdef WITH_CUDA\n" + cudaCall + "#else\n#define __device__\n#define __host__\n#endif\n",
+		}, map[string]string{"defines": "WITH_CUDA"}},
 		{"but not beside a branch for ROCm", files{
 			"setup.py": extension + "m = [('WITH_CUDA', None), ('WITH_HIP', None)]",
 			"a.cpp":    "#ifdef WITH_CUDA\n" + cudaCall + "#elif defined(WITH_HIP)\n" + hipCall + "#endif\n",

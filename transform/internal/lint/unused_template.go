@@ -24,8 +24,12 @@ var namedOutsideDefinition = &units.Index{Build: func(f *syntax.File, add func(k
 // Where no unit names that template, the build passes, and a warning takes the error's place.
 func (p *Pass) warnIfNeverInstantiated(c *Candidate, i int) {
 	body := p.Function(i)
+	if body < 0 {
+		return
+	}
 	name := p.functionName(body)
-	if p.Ported() || p.Workspace().NamesHipshift() || c.Macro != "" || name < 0 || p.Is(name-1, "::", "operator") || p.Find(p.Block(body).Head, "template") < 0 {
+	isMember := p.Block(p.Outer(body)).Kind == syntax.Class // a constructor is used without being named
+	if p.Ported() || p.Workspace().NamesHipshift() || c.Macro != "" || name < 0 || p.Is(name-1, "::", "operator") || !p.isInTemplate(i) || isMember {
 		return
 	}
 	warning, template := *c, strings.Clone(p.Text(name))

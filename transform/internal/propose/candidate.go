@@ -79,8 +79,11 @@ func (c *candidate) try() error {
 		if trial == mostTrials {
 			return nil
 		}
+		// An error in a source that is for others anyway is no evidence against a macro.
+		plainly := c.dropSources(outcome.Reads, nil)
+		errors = slices.DeleteFunc(errors, func(f confirm.Finding) bool { return len(f.Chain) > 0 && c.cudaOnly[f.Chain[0].Path] != "" })
 		unexplained, tookBack := c.takeBackGuesses(errors)
-		if dropped := c.dropSources(outcome.Reads, unexplained); !tookBack && !dropped {
+		if dropped := c.dropSources(outcome.Reads, unexplained); !plainly && !tookBack && !dropped {
 			return nil
 		}
 	}

@@ -189,7 +189,10 @@ func (c *candidate) chooseOption(macro string, e *evidence) (choice, bool) {
 	if c.compilations.Mentions(macro) && !strings.HasPrefix(macro, "_") {
 		best = slices.MaxFunc(e.values, func(a, b value) int { return cmp.Compare(c.usefulGain(e.effects[a]), c.usefulGain(e.effects[b])) })
 	}
-	if best == off || !e.outweighsDefault(best) {
+	if c.compilations.Mentions(macro) && namesGPU(macro) && c.usefulGain(e.effects[on]) > 0 {
+		best = on // however much the other branch has, as stand-ins for a build without a GPU
+	}
+	if best == off || !e.outweighsDefault(best) && !namesGPU(macro) {
 		// A macro that is compared with numbers has a value, from some other project's header.
 		return choice{value: off, why: leavesMoreCode, isGuess: true, lines: e.effects[off].gain}, !e.isNumber() && e.effects[off].gain > 0
 	}
