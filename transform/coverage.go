@@ -36,6 +36,8 @@ func helpFor(gap coverage.Gap) string {
 		return fmt.Sprintf("add %q to sources or, if only NVIDIA builds it, to cuda_only", gap.Files)
 	case strings.HasPrefix(strings.ToLower(gap.Macro), "__gfx"):
 		return `name the GPUs, as in targets = ["gfx942"]`
+	case gap.IsDerived:
+		return "settle the condition under which the project defines it, with targets, defines or undefines"
 	case gap.Macro == "":
 		return "settle the macros of its conditions with defines or undefines"
 	case eval.NameOf(gap.Macro).IsVersion():

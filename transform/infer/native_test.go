@@ -135,6 +135,10 @@ func TestSourcesComeFromTheBuildAndTheTrial(t *testing.T) {
 		{"a folder of ROCm's on the search path", files{
 			"a.hip": "#include <hipfft.h>", "Makefile": "FLAGS += -I$(ROCM)/include/hipfft -I$(ROCM)/include/hipother",
 		}, map[string]string{"include_dirs": "/opt/rocm/include/hipfft"}},
+		{"a version of HIP that the code has outgrown", files{
+			"CMakeLists.txt": "find_package(hip 5.1)", "a.hip": "#include <hip/hip_fp8.h>\n", "b.hip": "#include <hip/hip_fp8.h>\n",
+		}, map[string]string{"rocm": ""}},
+		{"one use of a newer release is a break", files{"CMakeLists.txt": "find_package(hip 5.1)", "a.hip": "#include <hip/hip_fp8.h>\n"}, map[string]string{"rocm": ">=5.1"}},
 		{"a function that calls itself", files{"a.cu": "", "CMakeLists.txt": "function(f)\nf(${ARGN} a.cu)\nf(b)\nf(c)\nendfunction()\nf()"}, map[string]string{"cuda_only": ""}},
 		{"headers that no file includes", files{
 			"CMakeLists.txt": hipCMake, "a.cpp": "", "include/api.h": "#include \"detail/k.h\"\n", "include/detail/k.h": hipHeader + kernel, "include/api_cuda.h": cudaHeader,

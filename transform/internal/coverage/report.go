@@ -23,6 +23,8 @@ type Gap struct {
 	// One of these is set: the macro that they hang on, or a glob for their files, which no source reaches.
 	Macro, Files string
 	Lines        int
+	// IsDerived is set if the project defines the macro itself, under a condition that is unknown.
+	IsDerived bool
 	// File and Offset are one of the lines.
 	File   *units.File
 	Offset int
@@ -100,7 +102,8 @@ func (m *measure) count(file *units.File) {
 		case status == Judged:
 			m.Lines, m.Judged = m.Lines+lines.GPU(), m.Judged+lines.GPU()
 		case status == Doubtful:
-			m.addGap(Gap{Macro: m.causeOf(file, branch)}, file, lines)
+			macro := m.causeOf(file, branch)
+			m.addGap(Gap{Macro: macro, IsDerived: len(m.model.Graph.Definitions(macro)) > 0}, file, lines)
 		case m.Entered(file):
 			if macro := m.assumedUndefined(file, branch); macro != "" {
 				m.addGap(Gap{Macro: macro}, file, lines)

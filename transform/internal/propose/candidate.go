@@ -18,6 +18,8 @@ type candidate struct {
 	calls []conversion
 	// proposal has the doubts, and the keys that no trial changes.
 	proposal Proposal
+	rocm     Group // empty if it is not known
+	targets  []Group
 
 	sources  []string          // what the converter covers
 	cudaOnly map[string]string // those of them that no ROCm build compiles, with the evidence
@@ -65,19 +67,21 @@ func (c *candidate) try() error {
 		if err != nil {
 			return err
 		}
-		w, err := c.open()
+		outcome, errors, err := c.check()
 		if err != nil {
 			return err
 		}
-		outcome, err := pipeline.Run(w, pipeline.Job{Measures: true, Summaries: c.graph, SkipsBuildFiles: true})
-		if err != nil {
-			return err
-		}
-		errors := slices.DeleteFunc(outcome.Findings, func(f confirm.Finding) bool { return f.Severity != source.Error || f.File == nil })
 		c.gpuLines, c.readForROCm = outcome.Coverage.Lines, map[string]bool{}
 		c.graph, c.judged, c.errors = outcome.Graph, outcome.Coverage.Judged, len(pipeline.Condense(errors))
 		if trial == mostTrials {
 			return nil
+		}
+		if trial == 1 {
+			if dropped, err := c.dropStaleRange(c.errors); err != nil {
+				return err
+			} else if dropped {
+				continue
+			}
 		}
 		// An error in a source that is for others anyway is no evidence against a macro.
 		plainly := c.dropSources(outcome.Reads, nil)
@@ -87,6 +91,18 @@ func (c *candidate) try() error {
 			return nil
 		}
 	}
+}
+
+// check runs the rules on the code with the configuration as it stands.
+func (c *candidate) check() (outcome *pipeline.Outcome, errors []confirm.Finding, err error) {
+	w, err := c.open()
+	if err != nil {
+		return nil, nil, err
+	}
+	if outcome, err = pipeline.Run(w, pipeline.Job{Measures: true, Summaries: c.graph, SkipsBuildFiles: true}); err != nil {
+		return nil, nil, err
+	}
+	return outcome, slices.DeleteFunc(outcome.Findings, func(f confirm.Finding) bool { return f.Severity != source.Error || f.File == nil }), nil
 }
 
 // settle chooses the macros for the sources as they stand, and returns what those then read.
@@ -110,6 +126,7 @@ func (c *candidate) open() (*project.Workspace, error) {
 // propose returns the configuration as it stands.
 func (c *candidate) propose() *Proposal {
 	p := &Proposal{Settings: slices.Clone(c.proposal.Settings), Doubts: slices.Clone(c.proposal.Doubts)}
+	c.addPlatform(p)
 	defines, undefines := c.choices.lists()
 	p.list("defines", defines...)
 	p.list("undefines", undefines...)

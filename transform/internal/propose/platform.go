@@ -8,23 +8,48 @@ import (
 
 	"github.com/hipshift/hipshift/rules"
 	"github.com/hipshift/hipshift/transform/internal/buildfile/eval"
+	"github.com/hipshift/hipshift/transform/internal/pipeline"
 )
 
-// proposePlatform sets rocm and targets, and chooses the macros that the build files show to select ROCm.
+// proposePlatform chooses rocm, targets, and the macros that the build files show to select ROCm.
 func (c *candidate) proposePlatform() {
-	if oldest, place := c.oldestROCm(); oldest != 0 && oldest <= c.rules.Newest().Version {
-		c.proposal.set("rocm", ">="+oldest.String(), fmt.Sprintf("%s asks for this version of HIP", place))
-	} else {
-		c.proposal.doubt(`The oldest ROCm to support: check judges the newest release until you set, say, rocm = ">=6.2".`)
+	const oldestInUse = 50000 // projects rarely raise what they ask for, so an older version says nothing
+	if oldest, place := c.oldestROCm(); oldest >= oldestInUse && oldest <= c.rules.Newest().Version {
+		c.rocm = Group{[]string{">=" + oldest.String()}, fmt.Sprintf("%s asks for this version of HIP", place)}
 	}
-	targets := c.targets()
-	if len(targets) == 0 {
-		c.proposal.doubt(`The GPUs to support: set, say, targets = ["gfx90a", "gfx942"].`)
-	}
-	c.proposal.list("targets", byPlace(targets, "named at ")...)
+	targets := c.namedTargets()
+	c.targets = byPlace(targets, "named at ")
 	for macro, place := range c.defines() {
 		c.choices[macro] = choice{value: on, why: "selects ROCm, and is defined at " + place.String()}
 	}
+}
+
+func (c *candidate) addPlatform(p *Proposal) {
+	if c.rocm.Values != nil {
+		p.set("rocm", c.rocm.Values[0], c.rocm.Why)
+	} else {
+		p.doubt(`The oldest ROCm to support: check judges the newest release until you set, say, rocm = ">=6.2".`)
+	}
+	if p.list("targets", c.targets...); len(c.targets) == 0 {
+		p.doubt(`The GPUs to support: set, say, targets = ["gfx90a", "gfx942"].`)
+	}
+}
+
+// dropStaleRange gives up the oldest release that the build asks for, if the code has outgrown it in several places.
+func (c *candidate) dropStaleRange(errors int) (dropped bool, err error) {
+	const several = 2
+	asked := c.rocm
+	if asked.Values == nil || errors < several {
+		return false, nil
+	}
+	c.rocm = Group{}
+	_, onNewest, err := c.check()
+	if err != nil || errors-len(pipeline.Condense(onNewest)) < several {
+		c.rocm = asked
+		return false, err
+	}
+	c.proposal.doubt("Which ROCm the code needs: %s, but it does not build there.", asked.Why)
+	return true, nil
 }
 
 // oldestROCm returns the highest version that the build asks for, since no older release will do. It is zero if there is none.
@@ -37,7 +62,7 @@ func (s *survey) oldestROCm() (oldest rules.Version, place eval.Place) {
 	return oldest, place
 }
 
-func (s *survey) targets() map[string]eval.Place {
+func (s *survey) namedTargets() map[string]eval.Place {
 	places := map[string]eval.Place{}
 	for _, target := range s.compilations.Targets {
 		if _, known := s.rules.Target(target.Value); known {

@@ -194,6 +194,9 @@ func (c *candidate) chooseOption(macro string, e *evidence) (choice, bool) {
 	}
 	if best == off || !e.outweighsDefault(best) && !namesGPU(macro) {
 		// A macro that is compared with numbers has a value, from some other project's header.
+		if units.LooksLikeHIP(macro) && !eval.NameOf(macro).HasNegation() {
+			return choice{}, false // ROCm's own headers may define it
+		}
 		return choice{value: off, why: leavesMoreCode, isGuess: true, lines: e.effects[off].gain}, !e.isNumber() && e.effects[off].gain > 0
 	}
 	isSure := c.compilations.SurelyDefines(macro) || namesGPU(macro) && !e.orROCm && (c.converter() != rules.NoConverter || !slices.Contains(eval.NameOf(macro), "cuda"))
