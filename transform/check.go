@@ -49,6 +49,9 @@ func Check(options CheckOptions) (*Result, error) {
 			return nil, err
 		}
 	}
+	if w.Config.FollowBuildFiles && options.CompileCommands == "" {
+		c.followBuildFiles(revision)
+	}
 	if c.outcome, err = pipeline.Run(w, c.job); err != nil {
 		return nil, err
 	}

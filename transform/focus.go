@@ -21,7 +21,7 @@ func (c *checker) concerned(sinceFollows bool) ([]confirm.Finding, error) {
 		return all, nil
 	}
 	reach := newReach(c.outcome, c.job.Focus)
-	reach.decidesConfig = c.ConfigIsProposed() || c.MayPropose() && slices.ContainsFunc(c.Paths, buildfile.Matches)
+	reach.decidesConfig = c.ConfigIsProposed() || (c.MayPropose() || c.Config.FollowBuildFiles) && slices.ContainsFunc(c.Paths, buildfile.Matches)
 	// A hook is never told of a deletion, and nothing shows what a deleted file had to do with.
 	deletesCode := slices.ContainsFunc(c.job.Deleted, func(file string) bool { return !buildfile.Matches(file) })
 	suspects := slices.DeleteFunc(slices.Clone(all), func(f confirm.Finding) bool {

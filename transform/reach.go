@@ -16,11 +16,11 @@ import (
 // reach tells which findings the files of a focus have to do with, from their present text alone.
 type reach struct {
 	isEmpty bool
-	// decidesConfig is set if there is no hipshift.toml, and the focus may have changed what is taken for one.
+	// decidesConfig is set if the focus may have changed which sources are checked, or how, without a change of hipshift.toml.
 	decidesConfig bool
-	inFocus []bool // by file ID
-	below   []bool // the focus includes it
-	above   []bool // it includes the focus
+	inFocus       []bool // by file ID
+	below         []bool // the focus includes it
+	above         []bool // it includes the focus
 	// ownMacros are those that the focus defines or undefines. macros has those of the files with odd extensions that it includes too.
 	ownMacros, macros map[string]bool
 	// steers is set if one of the macros is tested, and so is known to be undefined in units that do not read it.

@@ -37,6 +37,8 @@ type Job struct {
 	Measures bool
 	// Summaries is the graph of a run on the same files with the same converter. It saves reading them.
 	Summaries *units.Graph
+	// FindUnbuilt, if set, is asked once some sources have errors. It returns those of the tree that ROCm does not build, with the evidence.
+	FindUnbuilt func(tree *project.Tree, failing []string) map[string]string
 	// SkipsBuildFiles is for a run that tries a configuration on the code.
 	SkipsBuildFiles bool
 }
@@ -116,6 +118,9 @@ func Run(w *project.Workspace, job Job) (*Outcome, error) {
 		r.Coverage = r.Reads.Measure(func(file *units.File) bool { return r.Focus.Has(file.Path) })
 	}
 	r.addBuildFiles(<-buildFiles)
+	if unbuilt := r.findUnbuilt(); len(unbuilt) > 0 {
+		return r.runWithout(unbuilt)
+	}
 	return &r.Outcome, nil
 }
 

@@ -36,6 +36,7 @@ type Config struct {
 	ConverterReplacements []Replacement              `toml:"converter_replacements"`
 	Sources               Globs                      `toml:"sources"`
 	CUDAOnly              Globs                      `toml:"cuda_only"`
+	FollowBuildFiles      bool                       `toml:"follow_build_files"`
 	Exclude               Globs                      `toml:"exclude"`
 	IncludeDirs           []string                   `toml:"include_dirs"`
 	ForcedIncludes        []string                   `toml:"forced_includes"`

@@ -60,6 +60,9 @@ type Workspace struct {
 	// Home is the folder that fingerprints are relative to. It is the tree's root, unless [widenForCheck] took in more.
 	Home string
 
+	// Unbuilt has, as its keys, sources that count as if cuda_only had them.
+	Unbuilt map[string]string
+
 	// HasRecords is set if an earlier run converted some of the code that this one judges.
 	HasRecords bool
 
@@ -289,7 +292,7 @@ func (w *Workspace) IsExcluded(path string) bool { return w.Matches(w.Config.Exc
 
 // IsLeftOut reports whether the configuration takes a file out of the sources.
 func (w *Workspace) IsLeftOut(path string) bool {
-	return w.IsExcluded(path) || w.Matches(w.Config.CUDAOnly, path)
+	return w.IsExcluded(path) || w.Matches(w.Config.CUDAOnly, path) || w.Unbuilt[path] != ""
 }
 
 // Code returns the C, C++ and CUDA files among some that the configuration does not exclude.

@@ -119,6 +119,15 @@ func (c *candidate) settle() (*coverage.Reads, error) {
 	return c.settleSwitches(graph, walk), nil
 }
 
+// finish returns the configuration to keep.
+func (c *candidate) finish() *Proposal {
+	p := c.propose()
+	if len(c.compilations.Sources) > 0 && c.converter() != rules.Hipshift {
+		p.turnOn("follow_build_files", "a source that is added for NVIDIA alone fails no check")
+	}
+	return p
+}
+
 func (c *candidate) open() (*project.Workspace, error) {
 	return project.OpenTrial(c.tree, c.propose().TOML(), nil)
 }

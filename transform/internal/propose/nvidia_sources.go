@@ -17,15 +17,19 @@ import (
 
 // whyCUDAOnly returns what the build files and a source's own text show against it, or "".
 func (c *candidate) whyCUDAOnly(file string) string {
-	listed, isListed := c.compilations.Sources[file]
-	switch {
-	case isListed && listed.Compiled == eval.No:
-		return listed.By + " leaves them out of a ROCm build"
-	case c.isSurelyCompiled(file):
-		return "" // if it cannot build, that is a break to report
+	// If a source that is surely compiled cannot build, that is a break to report.
+	if why := c.whyUnlistedForROCm(file); why != "" || c.isSurelyCompiled(file) {
+		return why
 	}
 	if need := c.needOf(file); need != "" {
 		return "they need " + need + " under no #if"
+	}
+	return ""
+}
+
+func (s *survey) whyUnlistedForROCm(file string) string {
+	if listed, isListed := s.compilations.Sources[file]; isListed && listed.Compiled == eval.No {
+		return listed.By + " leaves them out of a ROCm build"
 	}
 	return ""
 }

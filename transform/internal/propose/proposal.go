@@ -16,9 +16,9 @@ type Proposal struct {
 
 // Setting is one key of hipshift.toml.
 type Setting struct {
-	Key    string
-	Groups []Group
-	scalar bool
+	Key          string
+	Groups       []Group
+	scalar, bare bool // it is no list; its value is no string
 }
 
 // Group is values that have the same evidence.
@@ -28,7 +28,12 @@ type Group struct {
 }
 
 func (p *Proposal) set(key, value, why string) {
-	p.Settings = append(p.Settings, Setting{key, []Group{{[]string{value}, why}}, true})
+	p.Settings = append(p.Settings, Setting{Key: key, Groups: []Group{{[]string{value}, why}}, scalar: true})
+}
+
+func (p *Proposal) turnOn(key, why string) {
+	p.set(key, "true", why)
+	p.Settings[len(p.Settings)-1].bare = true
 }
 
 // list adds a key with those of the groups that have values, if any has.
@@ -57,6 +62,9 @@ func (p *Proposal) TOML() []byte {
 	for _, setting := range p.Settings {
 		first := setting.Groups[0]
 		line := quoted(first.Values, ", ")
+		if setting.bare {
+			line = first.Values[0]
+		}
 		switch {
 		case setting.scalar:
 			text = fmt.Appendf(text, "\n%s\n%s = %s\n", comment(first.Why), setting.Key, line)

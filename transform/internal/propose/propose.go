@@ -22,7 +22,7 @@ func For(tree *project.Tree) (*Proposal, error) {
 	if err != nil {
 		return nil, err
 	}
-	return best.propose(), nil
+	return best.finish(), nil
 }
 
 // ForROCmBuild is For if the build files plainly build for ROCm in another way than with hipshift, and otherwise returns nil.
@@ -43,4 +43,27 @@ func ForROCmBuild(tree *project.Tree) (*Proposal, error) {
 		return nil, err
 	}
 	return best.propose(), nil
+}
+
+// Unbuilt returns the sources that the build files keep from ROCm, each with the evidence.
+// For those that pass mayGuess, if that is not nil, it also goes by their code.
+func Unbuilt(tree *project.Tree, mayGuess func(source string) bool) map[string]string {
+	s, unbuilt := newSurvey(tree), map[string]string{}
+	for file := range s.compilations.Sources {
+		if why := s.whyUnlistedForROCm(file); why != "" {
+			unbuilt[file] = why
+		}
+	}
+	if mayGuess == nil {
+		return unbuilt
+	}
+	s.readCode()
+	if best, err := s.bestCandidate(); err == nil { // without a candidate, the errors stand
+		for file, why := range best.cudaOnly {
+			if mayGuess(file) {
+				unbuilt[file] = why
+			}
+		}
+	}
+	return unbuilt
 }
