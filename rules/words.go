@@ -32,13 +32,14 @@ type WordLists struct {
 		CommonPrefixes     []string `toml:"common_prefixes"`
 	} `toml:"language"`
 	Platforms struct {
-		ROCmLibraries  []string  `toml:"rocm_libraries"`
-		ForeignNames   []string  `toml:"foreign_names"`
-		ForeignFolders []string  `toml:"foreign_folders"`
-		ForeignWords   []string  `toml:"foreign_words"`
-		NVIDIAWords    []string  `toml:"nvidia_words"`
-		CoreLibraries  []Library `toml:"core_libraries"`
-		HostMacros     []string  `toml:"host_macros"`
+		ROCmLibraries   []string  `toml:"rocm_libraries"`
+		ForeignNames    []string  `toml:"foreign_names"`
+		ForeignFolders  []string  `toml:"foreign_folders"`
+		ForeignWords    []string  `toml:"foreign_words"`
+		NVIDIAWords     []string  `toml:"nvidia_words"`
+		NVIDIALibraries []string  `toml:"nvidia_libraries"`
+		CoreLibraries   []Library `toml:"core_libraries"`
+		HostMacros      []string  `toml:"host_macros"`
 	} `toml:"platforms"`
 	Warp struct {
 		Masked           []string `toml:"masked"`

@@ -71,6 +71,9 @@ func TestSourcesComeFromTheBuildAndTheTrial(t *testing.T) {
 			"Makefile": "CXX = hipcc\nSRC = $(wildcard */*.cpp)", "common.h": "#include <cudnn.h>\n",
 			"hip/a.cpp": hipHeader + "#include \"common.h\"\n", "core/b.cpp": "#include \"common.h\"\n",
 		}, map[string]string{"cuda_only": ""}},
+		{"a folder for CUDA whose sources have no CUDA yet", files{
+			"Makefile": "CXX = hipcc", "a.hip": kernel, "cuda/test.cpp": "",
+		}, map[string]string{"cuda_only": "cuda/**"}},
 		{"a builder class", files{
 			"amd.cu": ptx, "nv.cu": kernel, "retired.cu": ptx, "harmless.cu": kernel, "shared.cu": kernel,
 			"builders/b.py": extension + "class B:\n  def sources(self):\n    if torch.version.hip:\n      return ['amd.cu', 'shared.cu']\n    return ['nv.cu', 'shared.cu']\n",

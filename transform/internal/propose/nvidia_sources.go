@@ -87,6 +87,8 @@ func (c *candidate) whyForOthers(file *units.File, own units.Tally, t trialEvide
 	switch isRaw, fails := !c.readsCUDA(), t.fails[file.ID]; {
 	case (fails || own.GPU() > 0) && own.HIP == 0 && (own.Foreign > own.GPU() || c.pathHas(file.Path, words.ForeignWords)):
 		return "they are for another GPU platform"
+	case own.GPU() == 0 && c.isNamedForOthers(path.Dir(file.Path)+"/"): // so the next edit there is no false alarm
+		return "they are in a folder for another GPU platform"
 	case isRaw && file.Language == project.CUDASource && !t.readsHIP[file.ID] && !c.compilesCUDAAsHIP():
 		return "they are CUDA, and nothing converts them"
 	case !fails:
@@ -97,7 +99,7 @@ func (c *candidate) whyForOthers(file *units.File, own units.Tally, t trialEvide
 		return "no file includes them, and they do not build on ROCm"
 	case c.isUnlisted(file.Path):
 		return "no list of the build has them, and they do not build on ROCm"
-	case t.needsLibrary[file.ID]:
+	case t.needsLibrary[file.ID], c.pathHas(file.Path, words.NVIDIALibraries):
 		return "they need a library that only NVIDIA has"
 	case isRaw && own.HIP == 0 && (own.CUDA >= manyLines || c.pathHas(file.Path, words.NVIDIAWords) || file.Language == project.CUDASource && !c.compilesCUDAAsHIP()):
 		return "they are CUDA, and nothing converts them"

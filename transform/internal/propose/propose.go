@@ -9,6 +9,7 @@ import (
 	"fmt"
 
 	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/buildfile/eval"
 	"github.com/hipshift/hipshift/transform/internal/project"
 )
 
@@ -59,8 +60,15 @@ func Unbuilt(tree *project.Tree, mayGuess func(source string) bool) map[string]s
 	}
 	s.readCode()
 	if best, err := s.bestCandidate(); err == nil { // without a candidate, the errors stand
+		// A source that is listed just as a checked one is, is built with it.
+		checked := map[eval.Listing]bool{}
+		for _, file := range best.sources {
+			if listed, isListed := s.compilations.Sources[file]; isListed && best.cudaOnly[file] == "" && !mayGuess(file) {
+				checked[listed] = true
+			}
+		}
 		for file, why := range best.cudaOnly {
-			if mayGuess(file) {
+			if mayGuess(file) && !checked[s.compilations.Sources[file]] {
 				unbuilt[file] = why
 			}
 		}

@@ -176,7 +176,10 @@ func (c *candidate) isForNVIDIA(macro string, e *evidence) bool {
 	if only.HIP*hipShare > only.CUDA || c.compilations.SurelyDefines(macro) || e.isNumber() {
 		return false
 	}
-	namesNVIDIA := slices.ContainsFunc(name, func(word string) bool { return slices.Contains(rules.Words().Platforms.NVIDIAWords, word) })
+	words := &rules.Words().Platforms
+	namesNVIDIA := slices.ContainsFunc(name, func(word string) bool {
+		return slices.Contains(words.NVIDIAWords, word) || slices.Contains(words.NVIDIALibraries, word)
+	})
 	if c.readsCUDA() { // so "CUDA" may well stand for any GPU
 		return (e.besideROCm || e.orROCm && c.converter() == rules.NoConverter) && (namesNVIDIA || only.CUDA > 0) || namesNVIDIA && !slices.Contains(name, "cuda")
 	}
