@@ -11,6 +11,7 @@ type Release struct {
 	Version   Version `toml:"-"`
 	Date      string  `toml:"date"`
 	HIP       Version `toml:"hip"`        // its HIP_VERSION; the same number before ROCm 10
+	NCCL      Version `toml:"nccl"`       // the version of NCCL that its RCCL stands for, if that is known
 	ShippedAs Version `toml:"shipped_as"` // set for a number that only pre-release builds had
 }
 

@@ -24,6 +24,9 @@ type RuntimeLists struct {
 		Requests []string `toml:"requests"`
 		Queries  []string `toml:"queries"`
 	} `toml:"shared_memory"`
+	DeviceLibrary struct {
+		Unqualified []string `toml:"unqualified"`
+	} `toml:"device_library"`
 	Launches map[string]struct {
 		Grid   int `toml:"grid"`
 		Block  int `toml:"block"`

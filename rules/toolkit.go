@@ -35,8 +35,13 @@ type Implied struct {
 	Names     []string `toml:"names"`
 	Through   []string `toml:"through"`
 	Namespace string   `toml:"namespace"`
-	Order     int      `toml:"order"` // among the added includes; equal ones go by name
+	Or        []string `toml:"or"`        // headers that do as well
+	OnDevice  bool     `toml:"on_device"` // device code needs it too
+	Order     int      `toml:"order"`     // among the added includes; equal ones go by name
 }
+
+// ComesWithNVCC reports whether CUDA code has the header without any include.
+func (i Implied) ComesWithNVCC() bool { return i.Through == nil && i.Namespace == "" }
 
 // Signature is the one overload that HIP has of a function.
 type Signature struct {

@@ -13,11 +13,11 @@ import (
 // found in one of them, and the good one in neither. The project has just lost its header sizes.h.
 func TestRuleExamplesAreTrue(t *testing.T) {
 	t.Parallel()
-	dir := files{"hipshift.toml": "converter = \"hipshift\"\ntargets = [\"gfx942\"]\n", "sizes.h": ""}.write(t, t.TempDir())
+	dir := files{"hipshift.toml": "converter = \"hipshift\"\nsources = [\"example.*\"]\ntargets = [\"gfx942\"]\n", "sizes.h": ""}.write(t, t.TempDir())
 	commitAll(t, dir)
 	must(t, os.Remove(filepath.Join(dir, "sizes.h")))
 	isFound := func(rule, example string) (found bool) {
-		for _, name := range []string{"example.hip", "example.cu"} {
+		for _, name := range []string{"example.hip", "example.cu", "example.cpp"} {
 			result, err := transform.Check(checkIn(files{name: example}.write(t, dir)))
 			must(t, err)
 			must(t, os.Remove(filepath.Join(dir, name)))

@@ -83,6 +83,11 @@ var projectTopics = map[string][]string{
 		"__host__ __device__ void operator+=(float3 &a, float3 b) { a.x += b.x; }", "__global__ void o§(float3 *p) { p[0] += p[1]; }", "#include <hip/hip_runtime.h>",
 		"__global__ void o§(float3 *p) { p[0] += p[1]; }\n__host__ __device__ void operator+=(float3 &a, float3 b);",
 	},
+	"nvcc lets pass": {
+		"int c§(char *s) { return strlen(s); }", "#include <cstring>", "#include <string.h>", "float r§(float x) { return sqrt(x); }", "int r§() { register int n = 1; return n; }",
+		"__global__ void p§() { std::printf(\"a\"); }", "__device__ int m§(int *n) { *n = 1; }", "__device__ bool take(int *l) { return atomicCAS(l, 0, 1) == 0; }",
+		"__device__ void l§(int *l) { while (!take(l)) {} }", "__global__ void a§(int n) { assert(n); }",
+	},
 	"mergers": {
 		"int c§(cudaDeviceAttr a) { switch (a) { case cudaDevAttrMaxSurface2DWidth: return 1; case cudaDevAttrMaxSurface2DHeight: return 2; } }",
 		"int e§(cudaError_t e) { return 1; }\nint e§(CUresult e) { return 2; }", "int e§(cudaError_t e) { return 1; }\nint e§(CUresult e) { return 1; }",

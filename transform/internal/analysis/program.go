@@ -29,7 +29,7 @@ type Program struct {
 	usesGPU   []bool              // it, or something that it includes, has CUDA or HIP
 	usesCUB   []bool
 	opensCUB  []bool
-	underNVCC []bool // it is GPU code that nvcc reads, after its implicit headers
+	underNVCC []bool // nvcc reads it, after its implicit headers
 	exports   exports
 	linkage   *Linkage
 	includers sync.Map // see spreadUp
@@ -179,9 +179,6 @@ func (p *Program) spreadTraits() {
 	p.underNVCC = p.Graph.Spread(p.Graph.Where(func(file *units.File) bool {
 		return file.Language == project.CUDASource || file.HasKernels || strings.HasSuffix(file.Path, ".cuh") || file.WasCUDA()
 	}), units.Down)
-	for id, file := range p.Graph.Files {
-		p.underNVCC[id] = p.underNVCC[id] && (p.usesGPU[id] || file.Language == project.CUDASource)
-	}
 }
 
 // Reads reports whether a root that hipshift converts reads a file, on either platform.
@@ -205,4 +202,9 @@ func (p *Program) IsPlain(file *units.File) bool {
 func (f *File) UsesGPU() bool { return f.program.usesGPU[f.Node.ID] }
 
 // UnderNVCC reports whether the file is GPU code that nvcc reads, after the headers that it includes by itself.
-func (f *File) UnderNVCC() bool { return f.program.underNVCC[f.Node.ID] }
+func (f *File) UnderNVCC() bool {
+	return f.IsReadByNVCC() && (f.UsesGPU() || f.Node.Language == project.CUDASource)
+}
+
+// IsReadByNVCC is UnderNVCC, and also true of plain C++ that such a file includes.
+func (f *File) IsReadByNVCC() bool { return f.program.underNVCC[f.Node.ID] }

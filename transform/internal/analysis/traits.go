@@ -21,13 +21,14 @@ func TraitsOf(f *syntax.File, s *units.Summary, set *rules.Set) units.Traits {
 	return units.Traits{
 		HasCUDA:        cuda,
 		HasGPUCode:     gpu,
-		MayMatter:      gpu || namesToolkit(s, set) || f.Has("__has_include"),
+		MayMatter:      gpu || namesToolkit(s, set) || f.Has("__has_include", "register"),
 		UsesCUB:        f.Has("cub", "hipcub"),
 		OpensCUB:       opensNamespace(f, "cub", "hipcub"),
 		UsesGroups:     f.Has(GroupsNamespace),
 		NeedsOwnGroups: needsOwnGroups(f, s),
 		HasWarpCode:    hasWarpCode(f, s, set),
 		PicksWarpWidth: picksWarpWidth(s),
+		TakesFromNVCC:  takenFromNVCC(f, s, set, gpu),
 		Parts:          usedParts(f, s),
 	}
 }

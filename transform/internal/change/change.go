@@ -52,10 +52,8 @@ type (
 	// DefineFirst defines a macro before an include.
 	DefineFirst struct{ Macro, Reason string }
 	// Redirect makes ROCm take, or not take, the branch of a condition that tests an NVIDIA version.
-	Redirect struct {
-		Macro string // that is defined in those passes of a ROCm build that are meant
-		Take  bool
-	}
+	// Its terms are the whole condition or, where other macros have a say too, each test of a version in it.
+	Redirect struct{ Terms []RedirectedTerm }
 	// KeepForNVIDIA puts whole lines under a condition that ROCm fails.
 	KeepForNVIDIA struct{}
 )
@@ -74,6 +72,13 @@ func (Prefer) intent()               {}
 func (DefineFirst) intent()          {}
 func (Redirect) intent()             {}
 func (KeepForNVIDIA) intent()        {}
+
+// RedirectedTerm is a part of a condition, with the value that it must have on ROCm.
+type RedirectedTerm struct {
+	token.Range
+	Macro string // that is defined in those passes of a ROCm build that are meant
+	Holds bool
+}
 
 // HelperUse is a place that needs a helper of the generated header.
 type HelperUse struct {

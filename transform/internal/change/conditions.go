@@ -16,6 +16,9 @@ import (
 // PlatformMacro is defined in every pass of a ROCm build, once HIP's runtime header is read.
 const PlatformMacro = "__HIP_PLATFORM_AMD__"
 
+// deviceMacro is defined in the device passes of a ROCm build.
+const deviceMacro = "__HIP_DEVICE_COMPILE__"
+
 // equivalentArchs are the NVIDIA generations whose plain C++ features, up to bfloat16, AMD GPUs have; newest first.
 var equivalentArchs = []int{800, 750, 700, 600, 520, 350, 200}
 
@@ -56,14 +59,14 @@ func Conditions(f *syntax.File, s *units.Summary, w *project.Workspace) *Plan {
 
 // ConditionsAfter returns what a plan makes of the conditions that it changes, by step.
 func (p *Plan) ConditionsAfter(s *units.Summary) map[int][]string {
-	changed := map[int]*Redirect{}
+	changed := map[int][]RedirectedTerm{}
 	for _, c := range p.Changes {
 		if !p.file.InDirective(c.At.First) {
 			continue
 		}
 		step := p.file.DirectivesBefore(c.At.First)
 		if redirect, ok := c.Intent.(Redirect); ok {
-			changed[step] = &redirect
+			changed[step] = redirect.Terms
 		} else if s.Steps[step].Condition != nil && changed[step] == nil {
 			changed[step] = nil
 		}
@@ -72,31 +75,36 @@ func (p *Plan) ConditionsAfter(s *units.Summary) map[int][]string {
 		return nil
 	}
 	conditions := map[int][]string{}
-	for step, redirect := range changed {
+	for step, terms := range changed {
 		directive := p.file.Directives[step]
+		first := directive.Operands().First
 		var words []string
-		for i := directive.Operands().First; i < directive.Last; i++ {
+		for i := first; i < directive.Last; i++ {
 			word, _ := p.After(i)
 			words = append(words, word)
 		}
-		before, after := "", ""
-		if redirect != nil {
-			before, after = redirect.Around(p.file, directive.Operands())
+		for _, term := range terms {
+			before, after := term.Around(p.file)
+			words[term.First-first] = before + words[term.First-first]
+			words[term.Last-first] += after
 		}
-		conditions[step] = preproc.Condition(directive, before+strings.Join(words, " ")+after)
+		conditions[step] = preproc.Condition(directive, strings.Join(words, " "))
 	}
 	return conditions
 }
 
-// Around returns what goes before and after a condition to redirect it.
-func (r Redirect) Around(f *token.File, condition token.Range) (before, after string) {
-	if before = "!defined(" + r.Macro + ") && "; r.Take {
-		before = "defined(" + r.Macro + ") || "
+// Around returns what goes before and after a term to give it its value.
+func (t RedirectedTerm) Around(f *token.File) (before, after string) {
+	if before = "!defined(" + t.Macro + ") && "; t.Holds {
+		before = "defined(" + t.Macro + ") || "
 	}
-	if f.Find(condition, "&&", "||", "?") >= 0 {
-		return before + "(", ")"
+	if f.Find(t.Range, "&&", "||", "?") >= 0 {
+		before, after = before+"(", ")"
 	}
-	return before, ""
+	if f.Is(t.First-1, "&&", "||") || f.Is(t.Last+1, "&&", "||") {
+		before, after = "("+before, after+")"
+	}
+	return before, after
 }
 
 // guardsPlainCUDA reports whether a test of __NVCC__ guards ordinary CUDA, not something of nvcc's own.
@@ -126,7 +134,10 @@ func takeCurrentBranch(f *syntax.File, s *units.Summary, set *rules.Set, group i
 			converts = wanted < 0 || !analysis.NeedsNVIDIA(f, set, s.Guarded(f.File, wanted))
 		}
 	}
-	if !sure || !converts || wanted == taken {
+	if !sure {
+		return redirectTerms(f, s, set, group)
+	}
+	if !converts || wanted == taken {
 		return nil
 	}
 	tests, _ := s.Tests(group)
@@ -138,15 +149,15 @@ func takeCurrentBranch(f *syntax.File, s *units.Summary, set *rules.Set, group i
 		if wanted >= 0 && n > wanted || truth(device) == truth(rocm) {
 			continue
 		}
-		redirect := Redirect{Macro: "__HIP_DEVICE_COMPILE__", Take: truth(device) != preproc.False}
-		if truth(host) == truth(device) {
-			redirect.Macro = PlatformMacro
-		}
 		directive := f.Directives[n]
+		term := RedirectedTerm{directive.Operands(), deviceMacro, truth(device) != preproc.False}
+		if truth(host) == truth(device) {
+			term.Macro = PlatformMacro
+		}
 		if directive.Name != "if" && directive.Name != "elif" {
 			return nil
 		}
-		changes = append(changes, Change{directive.Operands(), redirect})
+		changes = append(changes, Change{directive.Operands(), Redirect{[]RedirectedTerm{term}}})
 	}
 	return changes
 }

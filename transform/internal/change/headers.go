@@ -19,7 +19,12 @@ func (p *planner) findNeededHeaders() {
 	table := p.Toolkit().Implied
 	var headers []string
 	for header, implied := range table {
-		if p.usesImplied(implied) && !p.Gets(header) && !slices.Contains(p.Needs.Headers, header) {
+		forHeaders := implied.ComesWithNVCC() && p.ReadsPlainUserOf(header)
+		mayNeed := forHeaders || p.Has(implied.Names...)
+		if !mayNeed || p.Gets(header) || slices.ContainsFunc(implied.Or, p.Gets) || slices.Contains(p.Needs.Headers, header) {
+			continue
+		}
+		if forHeaders || p.usesImplied(implied) {
 			headers = append(headers, header)
 		}
 	}
@@ -38,7 +43,7 @@ func (p *planner) usesImplied(implied rules.Implied) bool {
 		case !p.MeansToolkit(i):
 		case implied.Through != nil:
 			return p.Includes(implied.Through...)
-		case p.UnderNVCC() && !p.RunsOnlyOnDevice(i):
+		case p.UnderNVCC() && p.Is(i+1, "(") && (implied.OnDevice || !p.RunsOnlyOnDevice(i)):
 			return true
 		}
 	}

@@ -37,7 +37,7 @@ func (p *planner) preferOwnOperators() {
 // preferOwnAtomics does the same for the atomics that programs write for themselves, and HIP has.
 func (p *planner) preferOwnAtomics() {
 	for i := range p.Uses(rules.Words().Language.AtomicsHIPHas...) {
-		if p.OnlyRenames() || !p.Is(i+1, "(") || !p.Is(i-1, "float", "double", "long") || !p.mayChange(i) || !p.Shared(i) || p.Outer(i) >= 0 || p.InDirective(i) ||
+		if p.OnlyRenames() || !p.Is(i+1, "(") || !p.declaresAtomicHIPHas(i) || !p.mayChange(i) || !p.Shared(i) || p.Outer(i) >= 0 || p.InDirective(i) ||
 			!p.MayBeReadOnROCm(i) {
 			continue
 		}
@@ -45,6 +45,13 @@ func (p *planner) preferOwnAtomics() {
 			p.prefer(i, statement)
 		}
 	}
+}
+
+// declaresAtomicHIPHas goes by the result or by the first parameter, since a program's own atomic may return nothing, or whether it stored.
+func (p *planner) declaresAtomicHIPHas(i int) bool {
+	star := p.Find(token.Range{First: i + 2, Last: p.Partner(i + 1)}, "*")
+	types := []string{"float", "double", "long"}
+	return p.Is(i-1, types...) || p.Is(i-1, "void", "bool", "int") && star >= 0 && p.Is(star-1, types...) && p.Find(token.Range{First: i, Last: star}, ",") < 0
 }
 
 func (p *planner) prefer(i int, declaration token.Range) {

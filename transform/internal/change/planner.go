@@ -34,6 +34,8 @@ var steps = []func(*planner){
 	(*planner).supplyOverloads,
 	(*planner).preferOwnOperators,
 	(*planner).preferOwnAtomics,
+	(*planner).dropRegister,
+	(*planner).unqualifyDeviceLibrary,
 	(*planner).swapPastedPrefixes,
 	(*planner).renameNames,
 	(*planner).findNeededHeaders,

@@ -67,12 +67,14 @@ func (e *emitter) spell(c change.Change) {
 	case change.DefineFirst:
 		e.insert(e.lineStart(c.At.First), e.lines("#ifndef "+intent.Macro, "#define "+intent.Macro+" // "+intent.Reason, "#endif"))
 	case change.Redirect:
-		before, after := intent.Around(e.File.File, c.At)
-		if e.Span(c.At.First-1).End == span.Start { // #if(...)
-			before = " " + before
+		for _, term := range intent.Terms {
+			before, after := term.Around(e.File.File)
+			if term.First == c.At.First && e.Span(c.At.First-1).End == span.Start { // #if(...)
+				before = " " + before
+			}
+			e.insert(e.Span(term.First).Start, before)
+			e.insert(e.Span(term.Last).End, after)
 		}
-		e.insert(span.Start, before)
-		e.insert(span.End, after)
 	case change.KeepForNVIDIA:
 		e.insert(e.lineStart(c.At.First), e.lines("#ifndef "+change.PlatformMacro))
 		if e.Source.LineAt(span.End).End == len(e.Source.Text) {

@@ -86,7 +86,7 @@ func (p *Pass) isResultOfConstexpr(i int) bool {
 		p.Find(statement, "?", "&&", "||", "sizeof") >= 0 {
 		return false
 	}
-	name := p.functionName(body)
+	name := p.FunctionName(body)
 	return !p.isInTemplate(i) || name >= 0 && p.AnyUse(p.Text(name), "needs a constant", p.NeedsConstant)
 }
 

@@ -13,22 +13,6 @@ func (p *Pass) innermostFunction(i int) int {
 	return open
 }
 
-// functionName returns the token that names the function whose body opens at a brace, or -1.
-func (p *Pass) functionName(body int) int {
-	if body < 0 {
-		return -1
-	}
-	head := p.Block(body).Head
-	for i := head.First; i <= head.Last; i = max(i, p.Partner(i)) + 1 {
-		if p.Is(i+1, "(") {
-			if _, declares := p.Declaration(i); declares {
-				return i
-			}
-		}
-	}
-	return -1
-}
-
 // isInTemplate reports whether a function or class around token i is a template.
 func (p *Pass) isInTemplate(i int) bool {
 	for open := p.Outer(i); open >= 0; open = p.Outer(open) {

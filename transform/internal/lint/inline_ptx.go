@@ -64,7 +64,7 @@ func (p *Pass) mayBeUncalled(i int) bool {
 	if p.Find(p.Block(body).Head, "__global__") >= 0 {
 		return p.Node.Language == project.Header && p.isInTemplate(i)
 	}
-	name := p.functionName(body)
+	name := p.FunctionName(body)
 	return p.Node.Language == project.Header || name >= 0 && !p.AnyUse(p.Text(name), "is no declaration", func(use int) bool {
 		_, declares := p.Declaration(use)
 		return !declares

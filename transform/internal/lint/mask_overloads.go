@@ -58,7 +58,7 @@ func (p *Pass) unlessOverloaded(c *Candidate, i int) *Candidate {
 		return c.UnlessDeclared(name)
 	case p.shufflesNumber(i):
 		excuses = standIns
-	case p.Is(p.functionName(p.Function(i)), name): // if every overload hands its mask on, one of them hands it to HIP
+	case p.Is(p.FunctionName(p.Function(i)), name): // if every overload hands its mask on, one of them hands it to HIP
 		excuses = forwardingEnds
 	default:
 		return c.UnlessDeclared(name)

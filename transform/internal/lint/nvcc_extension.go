@@ -17,7 +17,11 @@ var _ = register(Rule{
 		Summary:  "Code relies on something that nvcc or CUDA's types allow, and HIP's compiler rejects.",
 		Why: `- A texture object, a surface object, a CUdeviceptr and a cufftHandle are integers in CUDA but opaque pointers in HIP.
   They take no arithmetic, and no number but 0.
-- An array whose length is not constant cannot have an initializer in clang.`,
+- An array whose length is not constant cannot have an initializer in clang.
+- Device code cannot call std::printf, only printf.
+- C++17, which is hipcc's default, has no register keyword. This is a warning, since the build may ask for an older standard.
+
+` + "`convert`" + ` mends the last two.`,
 		Bad:  `unsigned low(cudaTextureObject_t t) { return t & 0xffffffff; }`,
 		Good: `unsigned low(cudaTextureObject_t t) { return (unsigned long long)t & 0xffffffff; }`,
 	},
@@ -34,6 +38,8 @@ func checkExtensions(p *Pass) {
 			}
 		}
 	}
+	p.checkDeviceLibrary()
+	p.checkRegister()
 	if !p.Ported() || p.Node.Language != project.CUDASource && p.Node.Language != project.HIPSource {
 		return
 	}
@@ -82,5 +88,24 @@ func (p *Pass) checkArrayLength(length int) {
 	d, ok := p.DeclarationOf(length)
 	if ok && d.Type.Len() > 0 && (d.Form == syntax.Parameter || d.Form == syntax.Definition && !p.IsConstant(d)) {
 		p.Report(token.At(length), "clang does not initialize an array whose length is not constant", "use std::vector, or fill it after its declaration")
+	}
+}
+
+func (p *Pass) checkDeviceLibrary() {
+	for i := range p.Uses("printf") {
+		if p.Is(i+1, "(") && p.IsOfStd(i) && p.Changes.Untouched(i-2) && p.RunsOnlyOnDevice(i) {
+			p.Report(token.Range{First: i - 2, Last: i}, "std::printf is a host function in HIP", "call ::printf, which nvcc takes too")
+		}
+	}
+}
+
+// checkRegister leaves out host code in headers, which may be meant for a C compiler.
+func (p *Pass) checkRegister() {
+	inGPUSource := p.Node.Language == project.CUDASource || p.Node.Language == project.HIPSource
+	for i := range p.Uses("register") {
+		if p.Changes.Untouched(i) && p.IsNeedlessRegister(i) && !p.IsOff(i) && (inGPUSource || p.RunsOnDevice(i)) && len(p.Graph().Definitions("register")) == 0 {
+			c := p.Report(token.At(i), "clang rejects register from C++17 on, which is hipcc's default", "remove it; no compiler heeds it")
+			c.Severity, c.Cause = source.Warning, "register"
+		}
 	}
 }

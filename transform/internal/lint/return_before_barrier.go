@@ -95,7 +95,7 @@ func (p *Pass) barrierPlaces() (places []int) {
 			if p.Find(p.Block(body).Head, "__global__") >= 0 {
 				continue
 			}
-			if name := p.functionName(body); name >= 0 && !seen[p.Text(name)] {
+			if name := p.FunctionName(body); name >= 0 && !seen[p.Text(name)] {
 				seen[p.Text(name)], names = true, append(names, p.Text(name))
 			}
 		}

@@ -206,7 +206,7 @@ func (p *Pass) lostDefinitions(d detour) (losses []loss) {
 		name := -1
 		switch p.Block(open).Kind {
 		case syntax.Function:
-			name = p.functionName(open)
+			name = p.FunctionName(open)
 		case syntax.Class:
 			if _, declares := p.Declaration(open - 1); declares {
 				name = open - 1

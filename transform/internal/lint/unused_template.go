@@ -27,7 +27,7 @@ func (p *Pass) warnIfNeverInstantiated(c *Candidate, i int) {
 	if body < 0 {
 		return
 	}
-	name := p.functionName(body)
+	name := p.FunctionName(body)
 	isMember := p.Block(p.Outer(body)).Kind == syntax.Class // a constructor is used without being named
 	if p.Ported() || p.Workspace().NamesHipshift() || c.Macro != "" || name < 0 || p.Is(name-1, "::", "operator") || !p.isInTemplate(i) || isMember {
 		return

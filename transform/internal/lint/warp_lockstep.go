@@ -1,10 +1,16 @@
 package lint
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/analysis"
+	"github.com/hipshift/hipshift/transform/internal/matrix"
 	"github.com/hipshift/hipshift/transform/internal/source"
 	"github.com/hipshift/hipshift/transform/internal/syntax"
 	"github.com/hipshift/hipshift/transform/internal/token"
+	"github.com/hipshift/hipshift/transform/internal/units"
 )
 
 var _ = register(Rule{
@@ -15,7 +21,7 @@ var _ = register(Rule{
 		Why: `All lanes of a wavefront run in lockstep, and with 64 lanes that is two CUDA warps. Keeping a warp at 32 lanes
 preserves shuffles and votes, but not this:
 
-- A thread that spins on a lock, for its turn or on a flag in shared memory never lets the other run, if that is in the same wavefront.
+- A thread that spins on a lock, itself or through a function that tries it, for its turn or on a flag in shared memory never lets the other run, if that is in the same wavefront.
 - HIP's coalesced_threads() spans the whole wavefront.
 - Some hipCUB algorithms need a block that is a multiple of the hardware's width.
 
@@ -39,12 +45,16 @@ func checkLockstep(p *Pass) {
 	words := rules.Words()
 	for i := range p.Uses(words.Language.LockAtomics...) {
 		if p.Shared(i) && p.spinsOn(i) && !p.runsInOneThread(i) {
-			p.Report(token.At(i), "this spin lock hangs if its holder is in the same wavefront, which is two warps on a 64-lane GPU",
-				"do the locked work inside the loop, in the branch that got the lock")
+			p.reportSpinLock(i)
 		}
 	}
 	for loop := range p.Uses("while") {
-		if p.onlyWaits(loop) && p.Shared(loop) && p.RunsOnlyOnDevice(loop) && p.waitsForNeighbour(loop) {
+		if !p.onlyWaits(loop) || !p.Shared(loop) || !p.RunsOnlyOnDevice(loop) {
+			continue
+		}
+		if !p.waitsForNeighbour(loop) {
+			p.checkLockInHelper(loop)
+		} else {
 			p.Report(token.At(loop), "this wait hangs if the thread that ends it is in the same wavefront, which is two warps on a 64-lane GPU",
 				"wait with __syncthreads(), or do the work inside the loop, in the branch that finds the wait over")
 		}
@@ -67,15 +77,40 @@ func checkLockstep(p *Pass) {
 	}
 }
 
+func (p *Pass) reportSpinLock(i int) *Candidate {
+	return p.Report(token.At(i), "this spin lock hangs if its holder is in the same wavefront, which is two warps on a 64-lane GPU",
+		"do the locked work inside the loop, in the branch that got the lock")
+}
+
+// checkLockInHelper reports a loop that only waits, if its condition calls a function of the unit that tries a lock.
+func (p *Pass) checkLockInHelper(loop int) {
+	const longest = 40
+	condition := p.Inside(loop + 1)
+	if condition.Len() > longest || p.runsInOneThread(loop) {
+		return
+	}
+	for i := condition.First; i <= condition.Last; i++ {
+		if p.Kind(i) != token.Identifier || !p.Is(i+1, "(") {
+			continue
+		}
+		name := strings.Clone(p.Text(i))
+		p.reportSpinLock(i).OnlyIf(func(unit *units.Unit) matrix.Set {
+			// The standard library gives try_lock that meaning, however it is written.
+			if name == "try_lock" || slices.ContainsFunc(unit.Visits, func(v units.Visit) bool { return slices.Contains(v.File.LockTakers, name) }) {
+				return unit.Model.Matrix.ROCm
+			}
+			return matrix.Set{}
+		})
+	}
+}
+
 // spinsOn reports whether the atomic at i takes a lock in a loop that does nothing but wait for it.
 func (p *Pass) spinsOn(i int) bool {
 	call, ok := p.Call(i)
 	if !ok || len(call.Arguments) < 2 || !p.Has("while") || p.SpaceOf(i) == syntax.Host {
 		return false
 	}
-	// A lock is taken with a constant; a lock-free update stores what it computed.
-	stored := call.Arguments[len(call.Arguments)-1]
-	constant := p.Kind(stored.Last) == token.Number && stored.Len() <= len("-1") || stored.Len() == 1 && (p.Is(stored.First, "true") || syntax.IsMacroCase(p.Text(stored.First)))
+	constant := analysis.StoresConstant(p.File.File, call)
 	for open := p.Outer(i); open >= 0 && open != p.Function(i); open = p.Outer(open) {
 		switch {
 		case p.Is(open, "(") && p.Is(open-1, "while"):

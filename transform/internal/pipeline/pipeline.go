@@ -196,6 +196,7 @@ func (r *run) loadGraph() {
 
 // annotate notes what the walks and the other files need of a file: its converted conditions, and its traits.
 func (r *run) annotate(f *syntax.File, s *units.Summary) {
+	s.LockTakers = analysis.LockTakers(f)
 	if r.Converter == rules.Hipshift || r.FollowsConversion() {
 		s.Traits = analysis.TraitsOf(f, s, r.Rules)
 		s.MayMatter = s.MayMatter || lint.HasCue(f, s)

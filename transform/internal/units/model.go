@@ -45,6 +45,7 @@ type Model struct {
 	Conversion Conversion
 
 	converterDirs []string
+	ncclMacros    func() []libraryMacro
 	predefined    sync.Map // name to []definition
 	walkers       sync.Pool
 }
@@ -58,6 +59,7 @@ type Conversion interface {
 // NewModel returns the build of a graph, which must be complete.
 func NewModel(w *project.Workspace, graph *Graph) *Model {
 	m := &Model{Workspace: w, Graph: graph}
+	m.ncclMacros = sync.OnceValue(m.listNCCLMacros)
 	graph.indexMacros(w.Config.Defines)
 	for _, dir := range w.Config.ConverterIncludeDirs {
 		m.converterDirs = append(m.converterDirs, w.Tree.Abs(dir))

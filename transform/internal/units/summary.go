@@ -29,6 +29,8 @@ type Traits struct {
 	NeedsOwnGroups bool // more of them than HIP has
 	HasWarpCode    bool // its conversion depends on the warp width
 	PicksWarpWidth bool // it gives ROCm a warp width of its own
+	// TakesFromNVCC has the headers that a file without GPU code needs and does not include, since nvcc does.
+	TakesFromNVCC []string
 	// Parts are those of the generated header that it uses, if an earlier run converted it.
 	Parts []compat.Part
 }
@@ -45,6 +47,7 @@ type Summary struct {
 	Notable      []string
 	Declared     []Declared // in the order of the file
 	Functions    []Function // only for a check
+	LockTakers   []string   // its functions that try to take a lock
 	Suppressions source.Suppressions
 	// Converted has the conditions that the converter changes, by step.
 	Converted map[int][]string

@@ -207,6 +207,7 @@ func (w *walker) include(index, step int) {
 	}
 	switch {
 	case edge.To == nil:
+		w.defineLibraryVersion(edge.Name, from.Branches[from.File.Steps[step].In])
 	case from.Depth >= MaxIncludeDepth:
 		from.refuse(step, errIncludeDepth)
 	default:
