@@ -63,6 +63,7 @@ type WordLists struct {
 		WavefrontAlgorithms []string `toml:"wavefront_algorithms"`
 	} `toml:"cub"`
 	API struct {
+		WithoutStatus         []string `toml:"without_status"`
 		Handles               []string `toml:"handles"`
 		Gemms                 []string `toml:"gemms"`
 		PlainBoundaryModes    []string `toml:"plain_boundary_modes"`

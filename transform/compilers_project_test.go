@@ -26,6 +26,7 @@ type fixtureProject struct {
 		ConverterIncludeDirs []string `toml:"converter_include_dirs"`
 		IncludeDirs          []string `toml:"include_dirs"`
 		Defines              []string `toml:"defines"`
+		WarningsAreErrors    bool     `toml:"warnings_are_errors"`
 	}
 }
 
@@ -65,7 +66,12 @@ func (p fixtureProject) includeFlags() []string {
 
 // hipFlags are the language, the include folders and the macros of the project's ROCm build.
 func (p fixtureProject) hipFlags() []string {
-	flags := append(p.includeFlags(), "-std=c++17", "-w", "-ferror-limit=0")
+	flags := append(p.includeFlags(), "-std=c++17", "-ferror-limit=0")
+	if p.config.WarningsAreErrors {
+		flags = append(flags, "-Werror=unused-value")
+	} else {
+		flags = append(flags, "-w")
+	}
 	for _, define := range p.config.Defines {
 		flags = append(flags, "-D"+define)
 	}

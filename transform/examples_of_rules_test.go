@@ -13,7 +13,7 @@ import (
 // found in one of them, and the good one in neither. The project has just lost its header sizes.h.
 func TestRuleExamplesAreTrue(t *testing.T) {
 	t.Parallel()
-	dir := files{"hipshift.toml": "converter = \"hipshift\"\nsources = [\"example.*\"]\ntargets = [\"gfx942\"]\n", "sizes.h": ""}.write(t, t.TempDir())
+	dir := files{"hipshift.toml": "converter = \"hipshift\"\nsources = [\"example.*\"]\nwarnings_are_errors = true\ntargets = [\"gfx942\"]\n", "sizes.h": ""}.write(t, t.TempDir())
 	commitAll(t, dir)
 	must(t, os.Remove(filepath.Join(dir, "sizes.h")))
 	isFound := func(rule, example string) (found bool) {

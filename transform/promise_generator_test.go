@@ -59,7 +59,7 @@ func (m *projectMaker) configured() files {
 	tree := m.code()
 	if !m.oneIn(5) {
 		tree[configName] = m.pick("", `converter = "none"`+"\n", `converter = "none"`+"\n", `converter = "hipshift"`+"\n", `converter = "torch"`+"\n",
-			`converter = "torch-v1"`+"\n", `converter = "perl"`+"\n") + m.pick("", allSources) + m.settings()
+			`converter = "torch-v1"`+"\n", `converter = "perl"`+"\nwarnings_are_errors = true\n") + m.pick("", allSources) + m.settings()
 	}
 	for _, name := range slices.Sorted(maps.Keys(buildFilePieces)) {
 		if m.oneIn(3) {

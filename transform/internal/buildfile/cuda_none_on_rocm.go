@@ -1,9 +1,9 @@
 package buildfile
 
 import (
-	"iter"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hipshift/hipshift/rules"
 	"github.com/hipshift/hipshift/transform/internal/buildfile/eval"
@@ -32,34 +32,28 @@ func checkNoneValues(p *pass) {
 	if p.Language != outline.Python || len(p.amd) == 0 {
 		return
 	}
+	testsForROCm := sync.OnceValue(func() bool { return mayTestForROCm(p) })
 	for name, counterpart := range rules.Scripts().NoneOnROCm {
 		for at := range occurrences(p.Text, name) {
-			if mayBeOperand(p.Text[:at.Start], p.Text[at.End:]) && mayTestForROCm(p) {
+			if mayBeOperand(lineBefore(p.Text, at.Start), p.Text[at.End:]) && testsForROCm() {
 				p.checkNoneValue(at, counterpart)
 			}
 		}
 	}
 }
 
-// occurrences yields each place of a word in a text.
-func occurrences(text, word string) iter.Seq[source.Span] {
-	return func(yield func(source.Span) bool) {
-		for end := 0; ; {
-			skipped := strings.Index(text[end:], word)
-			if skipped < 0 {
-				return
-			}
-			if end += skipped + len(word); !yield(source.Span{Start: end - len(word), End: end}) {
-				return
-			}
-		}
-	}
-}
+// takeOnlyStrings are the functions that are known to fail for None.
+var takeOnlyStrings = []string{"int", "float", "parse", "Version", "Path"}
 
-// mayBeOperand spares the parse of a file that only tests the value.
+// mayBeOperand spares the parse of a file that only tests or prints the value.
 func mayBeOperand(before, after string) bool {
 	before, after = strings.TrimRight(before, " "), strings.TrimLeft(after, " ")
-	return after != "" && strings.IndexByte(".[+<>,)", after[0]) >= 0 || before != "" && strings.IndexByte("+<>", before[len(before)-1]) >= 0
+	if after != "" && strings.IndexByte(".[+<>", after[0]) >= 0 || before != "" && strings.IndexByte("+<>", before[len(before)-1]) >= 0 {
+		return true
+	}
+	callee := before[:max(0, strings.LastIndexByte(before, '('))]
+	return strings.TrimSpace(before) == "" && strings.HasPrefix(after, ",") || strings.HasSuffix(callee, "path.join") ||
+		slices.ContainsFunc(takeOnlyStrings, func(name string) bool { return strings.HasSuffix(callee, name) && !strings.HasSuffix(callee, "print") })
 }
 
 func (p *pass) checkNoneValue(at source.Span, counterpart string) {
@@ -114,7 +108,7 @@ func needsString(s *eval.Script, spot eval.Spot, level int) bool {
 	case "argument_list":
 		function := s.Slice(spot.Around(level + 2).Child("function").Span)
 		return strings.HasSuffix(function, "path.join") ||
-			slices.Contains([]string{"int", "float", "parse", "Version", "Path"}, function[strings.LastIndexByte(function, '.')+1:])
+			slices.Contains(takeOnlyStrings, function[strings.LastIndexByte(function, '.')+1:])
 	}
 	return false
 }

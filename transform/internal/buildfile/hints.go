@@ -91,3 +91,25 @@ func containsAny(text string, parts ...string) bool {
 func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+// occurrences yields each place of a word in a text.
+func occurrences(text, word string) iter.Seq[source.Span] {
+	return func(yield func(source.Span) bool) {
+		for end := 0; ; {
+			skipped := strings.Index(text[end:], word)
+			if skipped < 0 {
+				return
+			}
+			if end += skipped + len(word); !yield(source.Span{Start: end - len(word), End: end}) {
+				return
+			}
+		}
+	}
+}
+
+// lineBefore returns what a line has before an offset, or the end of that if it is very long.
+func lineBefore(text string, offset int) string {
+	const longest = 200
+	before := text[max(0, offset-longest):offset]
+	return before[strings.LastIndexByte(before, '\n')+1:]
+}

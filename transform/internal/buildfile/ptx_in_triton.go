@@ -1,6 +1,7 @@
 package buildfile
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -36,7 +37,7 @@ type tritonAssembly struct {
 
 func checkTritonAssembly(p *pass) {
 	const function = "inline_asm_elementwise"
-	if p.Language != outline.Python || !strings.Contains(p.Text, function) {
+	if p.Language != outline.Python || !mayAllBePortable(p.Text, function) {
 		return
 	}
 	s := p.script()
@@ -60,6 +61,21 @@ func checkTritonAssembly(p *pass) {
 			p.report(call.Span, call.instruction+" is PTX, so no kernel that uses it compiles for an AMD GPU", "write "+call.expression+", at least on ROCm")
 		}
 	}
+}
+
+// mayAllBePortable spares the parse of a file that has no call of a function, or one with no known instruction near it.
+func mayAllBePortable(text, function string) bool {
+	const reach = 400
+	found := false
+	for at := range occurrences(text, function) {
+		if strings.Contains(lineBefore(text, at.Start), "#") {
+			continue
+		}
+		if found = containsAny(text[at.End:min(len(text), at.End+reach)], slices.Collect(maps.Keys(rules.Scripts().Triton))...); !found {
+			break
+		}
+	}
+	return found
 }
 
 // onlyInstruction returns the first two parts of the one instruction in a call's assembly, such as "ex2.approx", or "".

@@ -42,6 +42,7 @@ type Config struct {
 	ForcedIncludes        []string                   `toml:"forced_includes"`
 	Defines               []string                   `toml:"defines"`
 	Undefines             []string                   `toml:"undefines"`
+	WarningsAreErrors     bool                       `toml:"warnings_are_errors"`
 	Warp                  Warp                       `toml:"warp"`
 	RuleFiles             []string                   `toml:"rule_files"`
 	Severity              map[string]source.Severity `toml:"severity"`

@@ -19,6 +19,7 @@ const (
 	Dockerfile
 	YAML
 	Python
+	Cython // only its strings and comments are read
 )
 
 // LanguageOf tells a file's language by its name.
@@ -28,6 +29,8 @@ func LanguageOf(file string) Language {
 	switch extension {
 	case ".py":
 		return Python
+	case ".pyx", ".pxi":
+		return Cython
 	case ".sh", ".bash":
 		return Shell
 	case ".cmake":

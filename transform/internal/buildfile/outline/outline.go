@@ -45,6 +45,8 @@ func Parse(file *source.File) *Outline {
 		root.Children = p.dockerfile()
 	case YAML:
 		root.Children = p.yaml()
+	case Cython:
+		_, p.comments = pythonStrings(p.text)
 	case Python:
 		root.Children = []*Node{p.parseTree(python.GetLanguage(), whole(p.text))}
 	}

@@ -83,3 +83,23 @@ func stringEnd(text string, start int) int {
 	}
 	return len(text)
 }
+
+// PythonStrings returns the string literals of Python or Cython, with their quotes. It parses nothing.
+func PythonStrings(file *source.File) []source.Span {
+	literals, _ := pythonStrings(file.Text)
+	return literals
+}
+
+func pythonStrings(text string) (literals, comments []source.Span) {
+	for at := 0; at < len(text); at++ {
+		switch start := at; text[at] {
+		case '#':
+			at = lineEnd(text, at) - 1
+			comments = append(comments, span(start, at+1))
+		case '"', '\'':
+			at = stringEnd(text, at) - 1
+			literals = append(literals, span(start, at+1))
+		}
+	}
+	return literals, comments
+}
