@@ -98,7 +98,7 @@ func (c *checker) report(onlyNew bool) (*Result, error) {
 	}
 	summary := summarize(c.Workspace, c.outcome.Counts)
 	summary.Known, summary.Ignored = total-len(findings), c.Tree.Listing().Ignored
-	summary.Notes = append(c.notes, c.outcome.Counts.Notes...)
+	summary.Notes = slices.Concat(c.notes, c.outcome.Counts.Notes)
 	if onlyNew && summary.Known > 0 && c.isUnchanged() {
 		summary.Notes = append(summary.Notes, "No file differs from the --since revision, so no finding can be new. In CI, name the commit that the change is based on.")
 	}

@@ -49,8 +49,8 @@ func (f *finder) readLiterals(b *Build, moduleRuns Truth) {
 		if define, ok := strings.CutPrefix(text, "-D"); ok && runs != No {
 			f.noteDefine(define, f.place(b.File, literal.Start), runs)
 		} else if project.LanguageOf(text) != project.Other {
-			for _, match := range f.sourcesNamed(path.Dir(b.File.Path), text) {
-				f.noteSource(match, Listing{runs, f.tree.Rel(b.File.Path)})
+			for _, match := range f.sourcesNamed(path.Dir(b.Path), text) {
+				f.noteSource(match, Listing{runs, f.tree.Rel(b.Path)})
 			}
 		}
 	}
