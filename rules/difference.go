@@ -33,7 +33,10 @@ type Difference struct {
 	// What hipshift does. A difference has at least one of these.
 	Converted string   `toml:"converted"` // what convert writes
 	Rules     []string `toml:"rules"`     // that report it
-	Tolerated string   `toml:"tolerated"` // why it is neither converted nor reported
+	// Finding and Help are for runtime-difference, which reports every use of the names. A message is the name and then Finding.
+	Finding   string `toml:"finding"`
+	Help      string `toml:"help"`
+	Tolerated string `toml:"tolerated"` // why it is neither converted nor reported
 }
 
 // differenceTopics decodes a file when it is first asked for, so that a run pays only for what its rules read.

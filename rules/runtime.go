@@ -27,7 +27,21 @@ type RuntimeLists struct {
 	DeviceLibrary struct {
 		Unqualified []string `toml:"unqualified"`
 	} `toml:"device_library"`
-	Launches map[string]struct {
+	Capability struct {
+		Properties      []string `toml:"properties"`
+		MajorAttributes []string `toml:"major_attributes"`
+		MinorAttributes []string `toml:"minor_attributes"`
+		Queries         []string `toml:"queries"`
+		Major           []int    `toml:"major"`
+		Minor           []int    `toml:"minor"`
+		CUBMacros       []string `toml:"cub_macros"`
+	} `toml:"capability"`
+	Enums struct {
+		Renumbered []string `toml:"renumbered"`
+	} `toml:"enums"`
+	VersionQueries map[string][]int  `toml:"version_queries"`
+	TypeProbes     map[string]string `toml:"type_probes"`
+	Launches       map[string]struct {
 		Grid   int `toml:"grid"`
 		Block  int `toml:"block"`
 		Shared int `toml:"shared"`

@@ -88,6 +88,10 @@ var projectTopics = map[string][]string{
 		"__global__ void p§() { std::printf(\"a\"); }", "__device__ int m§(int *n) { *n = 1; }", "__device__ bool take(int *l) { return atomicCAS(l, 0, 1) == 0; }",
 		"__device__ void l§(int *l) { while (!take(l)) {} }", "__global__ void a§(int n) { assert(n); }",
 	},
+	"runtime": {
+		"void s§() { cuCtxSynchronize(); }", "auto s§ = cuCtxSynchronize;", "void p§() { cudaProfilerStart(); }", "bool c§(cudaDeviceProp p) { return p.major >= HOPPER; }",
+		"#define HOPPER 9", "int v§() { int v; cudaRuntimeGetVersion(&v); return v / 1000; }", "int o§(bool t) { return (cublasOperation_t)t; }",
+	},
 	"mergers": {
 		"int c§(cudaDeviceAttr a) { switch (a) { case cudaDevAttrMaxSurface2DWidth: return 1; case cudaDevAttrMaxSurface2DHeight: return 2; } }",
 		"int e§(cudaError_t e) { return 1; }\nint e§(CUresult e) { return 2; }", "int e§(cudaError_t e) { return 1; }\nint e§(CUresult e) { return 1; }",

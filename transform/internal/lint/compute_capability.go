@@ -1,0 +1,155 @@
+package lint
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/source"
+	"github.com/hipshift/hipshift/transform/internal/syntax"
+	"github.com/hipshift/hipshift/transform/internal/token"
+	"github.com/hipshift/hipshift/transform/internal/units"
+)
+
+var _ = register(Rule{
+	Page: source.Rule{
+		Name:     "compute-capability",
+		Severity: source.Warning,
+		Summary:  "Code chooses by the compute capability, which means something else on ROCm.",
+		Why: `A device's major and minor are the first digits of its target: 9.4 for gfx942, and 11.0 for gfx1100. So every AMD GPU
+passes for Hopper or later, while its kernels have no more than the features of compute capability 8.0.
+
+A test is reported only if some AMD GPU answers it otherwise than 8.0 does, so one for an old minimum is not. It is reported too if the two numbers
+leave the function as one, or go into a name such as sm_90. Code that is spelled as HIP, or that tells the platforms apart, is left alone.
+
+CUB_PTX_ARCH becomes HIPCUB_ARCH, which is 1 on every GPU and on the host. A test of that is reported too.`,
+		Bad: `bool has_clusters(const cudaDeviceProp &p) { return p.major >= 9; }`,
+		Good: `bool has_clusters(const cudaDeviceProp &p) {
+#ifdef __HIP_PLATFORM_AMD__
+  return false;
+#else
+  return p.major >= 9;
+#endif
+}`,
+	},
+	Cue:   onlyGPUCode,
+	Check: checkCapability,
+})
+
+func checkCapability(p *Pass) {
+	p.checkCUBArch()
+	words := &rules.RuntimeWords().Capability
+	if !p.Has("major") && !p.Has(words.MajorAttributes...) && !p.Has(words.Queries...) {
+		return
+	}
+	flow := p.newNumberFlow(len(words.Major))
+	major, minor := readingsOf(words.Major), readingsOf(words.Minor)
+	var fields []token.Range
+	for i := range p.Uses("major", "minor") {
+		if operand, ok := p.deviceProperty(i); ok && p.Is(i, "major") {
+			flow.fields[operand.First], fields = fieldRead{i, major}, append(fields, operand)
+		} else if ok {
+			flow.fields[operand.First] = fieldRead{i, minor}
+		}
+	}
+	locals := map[int]syntax.Declaration{} // by the token of the call
+	receive := func(i, argument int, number readings) (syntax.Declaration, bool) {
+		if call, _ := p.Call(i); argument < len(call.Arguments) {
+			return flow.receive(call.Arguments[argument], number)
+		}
+		return syntax.Declaration{}, false
+	}
+	for i := range p.Uses(words.MinorAttributes...) {
+		receive(p.Outer(i)-1, 0, minor)
+	}
+	for i := range p.Uses(words.MajorAttributes...) {
+		if d, ok := receive(p.Outer(i)-1, 0, major); ok {
+			locals[i] = d
+		}
+	}
+	for i := range p.Uses(words.Queries...) {
+		receive(i, 1, minor)
+		if d, ok := receive(i, 0, major); ok {
+			locals[i] = d
+		}
+	}
+	for _, field := range fields {
+		reportCapabilityUses(flow, flow.follow(field))
+	}
+	for _, call := range slices.Sorted(maps.Keys(locals)) {
+		reportCapabilityUses(flow, flow.followLocal(locals[call], call))
+	}
+}
+
+// deviceProperty returns the expression that ends with token i, if it reads a field of CUDA's device properties.
+func (p *Pass) deviceProperty(i int) (token.Range, bool) {
+	if !p.IsMember(i) || !p.InCode(i) || p.Is(i+1, "=", "(") {
+		return token.Nowhere, false
+	}
+	// PyTorch's getCurrentDeviceProperties and its kin are known by that part of their names.
+	givesProperties := func(word string) bool { return strings.Contains(word, "DeviceProp") && !units.LooksLikeHIP(word) }
+	holder := i - 2
+	if p.Is(holder, ")", "]") {
+		holder = p.Partner(holder) - 1
+	}
+	name := p.Text(holder)
+	is := givesProperties(name)
+	if d, ok := p.DeclarationOf(holder); ok && !p.IsMember(holder) {
+		is = slices.ContainsFunc(p.Texts(d.Type), givesProperties) || p.Is(d.Type.Last, "auto") && slices.ContainsFunc(p.Texts(d.Value), givesProperties)
+	} else if !is {
+		is = p.AnyUse(name, "declares properties", func(use int) bool {
+			return p.Is(use-1, rules.RuntimeWords().Capability.Properties...) || p.Is(use-1, "*", "&", ">") && p.Is(use-2, rules.RuntimeWords().Capability.Properties...)
+		})
+	}
+	if !is {
+		return token.Nowhere, false
+	}
+	return p.Operand(i)
+}
+
+func reportCapabilityUses(flow *numberFlow, uses []numberUse) {
+	const help = "decide for AMD GPUs by themselves, under __HIP_PLATFORM_AMD__ or by gcnArchName"
+	for _, use := range uses {
+		var c *Candidate
+		switch {
+		case flow.mindsROCm(use.at.First):
+			continue
+		case use.fate == compared:
+			c = flow.Report(use.at, "AMD GPUs give 9 to 12 as their major number, so this test takes them for Hopper or later", help).OnlyIf(flow.read(use.at).differ)
+		case use.fate == switched, use.fate == kept && joinsBothNumbers(flow, use.at), use.fate == passed && flow.namesArchitecture(use.at):
+			c = flow.Report(use.at, "AMD GPUs give 9.0 to 12.0 as their compute capability, so this takes them for Hopper or later", help)
+		default:
+			continue
+		}
+		c.Cause = "capability"
+	}
+}
+
+// joinsBothNumbers reports whether an expression computes, as major * 10 + minor does. A plain copy is mostly for display.
+func joinsBothNumbers(flow *numberFlow, expression token.Range) bool {
+	return slices.Contains(flow.read(expression)[0], "+") || slices.Contains(flow.read(expression)[0], "|")
+}
+
+// namesArchitecture reports whether the statement around an expression spells one of NVIDIA's architectures.
+func (p *Pass) namesArchitecture(expression token.Range) bool {
+	const reach = 12
+	for i := expression.First - 1; i >= expression.First-reach && !p.Is(i, ";", "{", "}"); i-- {
+		if text := p.Text(i); p.Kind(i) == token.String && (strings.Contains(text, "sm_") || strings.Contains(text, "compute_")) {
+			return true
+		}
+	}
+	return false
+}
+
+// checkCUBArch leaves out a template's argument, which hipCUB ignores.
+func (p *Pass) checkCUBArch() {
+	for i := range p.Uses(rules.RuntimeWords().Capability.CUBMacros...) {
+		asksIfDefined := p.Is(i-1, "defined", "ifdef", "ifndef", "undef") || p.Is(i-2, "defined")
+		compares := p.Is(i+1, "<", "<=", ">", ">=", "==", "!=") && p.Kind(i+2) == token.Number
+		if !p.Changes.Untouched(i) && p.Shared(i) && !asksIfDefined && (compares || !p.InCode(i)) {
+			p.Report(token.At(i), p.Text(i)+" becomes HIPCUB_ARCH, which is 1 on every GPU and on the host",
+				"test defined(__HIP_DEVICE_COMPILE__) for device code on ROCm")
+		}
+	}
+}

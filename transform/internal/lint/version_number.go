@@ -1,0 +1,71 @@
+package lint
+
+import (
+	"fmt"
+
+	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/source"
+	"github.com/hipshift/hipshift/transform/internal/token"
+)
+
+var _ = register(Rule{
+	Page: source.Rule{
+		Name:     "version-number",
+		Severity: source.Warning,
+		Summary:  "Code reads the runtime's version as CUDA counts it.",
+		Why: `CUDA 12.4 is 12040. HIP gives 10,000,000 times its major version, plus 100,000 times the minor one, plus a build number:
+ROCm 7.2.4 is 70253211. hiprtcVersion always gives 9.0.
+
+It is reported if the number is divided, if it leaves the function, or if a test of it comes out otherwise than for CUDA 12.4.`,
+		Bad: `int major_version() {
+  int v = 0;
+  cudaRuntimeGetVersion(&v);
+  return v / 1000;
+}`,
+		Good: `int major_version() {
+  int v = 0;
+  cudaRuntimeGetVersion(&v);
+#ifdef __HIP_PLATFORM_AMD__
+  return v / 10000000;
+#else
+  return v / 1000;
+#endif
+}`,
+	},
+	Cue:   onlyGPUCode,
+	Check: checkVersionNumbers,
+})
+
+func checkVersionNumbers(p *Pass) {
+	for _, word := range p.Node.Notable {
+		numbers, isQuery := rules.RuntimeWords().VersionQueries[word]
+		if !isQuery {
+			continue
+		}
+		flow := p.newNumberFlow(len(numbers))
+		for i := range p.Uses(word) {
+			if call, _ := p.Call(i); len(call.Arguments) > 0 && !p.IsMember(i) && !p.mindsROCm(i) {
+				checkVersionQuery(flow, i, call.Arguments[0], numbers)
+			}
+		}
+	}
+}
+
+func checkVersionQuery(flow *numberFlow, call int, argument token.Range, numbers []int) {
+	local, ok := flow.receive(argument, readingsOf(numbers))
+	if !ok {
+		return
+	}
+	message := fmt.Sprintf("%s gives a number such as %d on ROCm, where this code expects one such as %d", flow.Text(call), numbers[1], numbers[0])
+	for _, use := range flow.followLocal(local, call) {
+		if use.fate == passed {
+			continue
+		}
+		// Several candidates at one place are one finding.
+		c := flow.Report(token.At(call), message, "read it in ROCm's way under __HIP_PLATFORM_AMD__, or use HIP_VERSION_MAJOR and HIP_VERSION_MINOR there")
+		if use.fate != compared {
+			return
+		}
+		c.OnlyIf(flow.read(use.at).differ)
+	}
+}
