@@ -17,6 +17,7 @@ var differenceFiles embed.FS
 
 // DifferenceTopic is one file of data/differences. A rule file cannot extend it.
 type DifferenceTopic struct {
+	Name        string       `toml:"-"` // of the file, without .toml
 	Title       string       `toml:"title"`
 	Differences []Difference `toml:"difference"`
 }
@@ -44,7 +45,9 @@ var differenceTopics = sync.OnceValue(func() map[string]func() DifferenceTopic {
 	files, _ := fs.Glob(differenceFiles, "data/differences/*.toml") // the pattern is well-formed
 	topics := map[string]func() DifferenceTopic{}
 	for _, file := range files {
-		topics[strings.TrimSuffix(path.Base(file), ".toml")] = sync.OnceValue(func() (topic DifferenceTopic) {
+		name := strings.TrimSuffix(path.Base(file), ".toml")
+		topics[name] = sync.OnceValue(func() DifferenceTopic {
+			topic := DifferenceTopic{Name: name}
 			content, err := differenceFiles.ReadFile(file)
 			if err == nil {
 				_, err = tomlfile.Decode(file, content, &topic)

@@ -43,6 +43,10 @@ func TestLineIndexEqualsTheDecodedData(t *testing.T) {
 			_, err := tomlfile.Decode(path, content, new(RuntimeLists))
 			return err
 		}
+		if entry.Name() == "overloads.toml" {
+			_, err := tomlfile.Decode(path, content, new(OverloadTables))
+			return err
+		}
 		if entry.Name() == "words.toml" {
 			_, err := tomlfile.Decode(path, content, new(WordLists)) // which rejects a key that has no field
 			return err

@@ -52,5 +52,5 @@ func Named(helper string) (Helper, bool) {
 // Preferred is the macro that lets a project's operator on a vector type win over HIP's own.
 func Preferred() Helper { return Helper{Name: "HIPSHIFT_PREFERRED", Part: Part{Name: "operators"}} }
 
-// Overloads is the part that adds CUDA's overloads of min, max, rsqrt and atomicAdd. Their calls stay as they are.
+// Overloads is the part that adds CUDA's overloads of min, max, math functions and atomics. Their calls stay as they are.
 func Overloads() Helper { return Helper{Part: Part{Name: "overloads"}} }

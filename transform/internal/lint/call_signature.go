@@ -18,14 +18,17 @@ var _ = register(Rule{
 		Summary:  "A call relies on a C++ overload that CUDA has and HIP lacks.",
 		Why: `cuda_runtime.h wraps its C functions in templates and overloads, and HIP has only some of them. A converter that
 only renames leaves a call that no HIP function matches: a kernel where const void * is wanted, or another number of arguments.
-The spelling in the finding works on both platforms. ` + "`convert`" + ` rewrites these calls itself.`,
+The spelling in the finding works on both platforms. ` + "`convert`" + ` rewrites these calls itself.
+
+HIP also lacks some forms of the texture and surface functions, and has erfinv, normcdf and several functions for half only on the device.`,
 		Bad: `__global__ void blur(float *p);
 void tune() { hipFuncSetCacheConfig(blur, hipFuncCachePreferShared); }`,
 		Good: `__global__ void blur(float *p);
 void tune() { hipFuncSetCacheConfig(reinterpret_cast<const void *>(blur), hipFuncCachePreferShared); }`,
 	},
-	Cue:   namesHIP,
-	Check: checkCallSignatures,
+	Cue:    namesHIP,
+	Tracks: rules.Overloads().DeviceOnly.Functions,
+	Check:  checkCallSignatures,
 })
 
 func checkCallSignatures(p *Pass) {
@@ -34,6 +37,7 @@ func checkCallSignatures(p *Pass) {
 			p.checkSignature(i, cuda, signature)
 		}
 	}
+	p.checkLackingOverloads()
 	if !p.Ported() {
 		return
 	}

@@ -45,6 +45,7 @@ func checkNames(p *Pass) {
 	for _, m := range p.HiddenMentions() {
 		p.checkName(m).asRaw()
 	}
+	p.checkLackingFields()
 	for use := range p.cubUses() {
 		if use.Absent {
 			c := p.Report(token.At(use.at), "hipCUB has no "+use.name, cmp.Or(use.Note, alternative("cub"))+", or "+guardIt)
@@ -98,6 +99,9 @@ func (p *Pass) isPlainRename(m analysis.Mention) bool {
 var namesThatDiffer = sync.OnceValue(func() map[string]bool {
 	names := map[string]bool{}
 	for _, topic := range rules.DifferenceTopics() {
+		if topic.Name == "declarations" { // after the rename, a use that differs has a finding or fails to compile
+			continue
+		}
 		for _, difference := range topic.Differences {
 			for _, name := range difference.Names {
 				names[name] = names[name] || difference.Tolerated == ""

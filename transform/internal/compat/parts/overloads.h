@@ -46,5 +46,6 @@ HIPSHIFT_DEVICE typename std::enable_if<std::is_same<T, unsigned short>::value, 
 }
 
 template <class T> HIPSHIFT_DEVICE hipshift::detail::half_or_bfloat<T> __ldg(const T* p) { return *p; }
+template <class T, typename std::enable_if<std::is_same<T, ushort4>::value, int>::type = 0> HIPSHIFT_DEVICE T __ldg(const T* p) { return *p; }
 #endif
 #endif

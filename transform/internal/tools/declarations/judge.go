@@ -20,6 +20,7 @@ const (
 	mended    verdict = "converted"
 	reported  verdict = "reported"
 	tolerated verdict = "tolerated"
+	uncaught  verdict = "left-to-compiler" // it does not compile and has no error, and uncaught.toml says why
 
 	silent     verdict = "SILENT"      // it does not compile, and no error says so
 	unlisted   verdict = "UNLISTED"    // it differs, and the table of differences does not say so
@@ -35,8 +36,8 @@ func (t tally) String() string {
 	for _, n := range t {
 		swept += n
 	}
-	return fmt.Sprintf("%d swept: %d the same, %d missing and reported; %d differ: %d converted, %d reported, %d tolerated; %d faults",
-		swept, t[same], t[missing], t[mended]+t[reported]+t[tolerated], t[mended], t[reported], t[tolerated], t.faults())
+	return fmt.Sprintf("%d swept: %d the same, %d missing and reported; %d differ: %d converted, %d reported, %d tolerated, %d left to the compiler; %d faults",
+		swept, t[same], t[missing], t[mended]+t[reported]+t[tolerated]+t[uncaught], t[mended], t[reported], t[tolerated], t[uncaught], t.faults())
 }
 
 func judgeAll(release string, probes []*probe, truth map[int]*outcome, trials map[int]trial, verbose bool, out io.Writer) tally {
@@ -54,6 +55,11 @@ func judgeAll(release string, probes []*probe, truth map[int]*outcome, trials ma
 	counts := tally{}
 	for _, p := range probes {
 		v, why := judge(truth[p.id], trials[p.id], slices.Concat(listed[p.name], listed[p.owner]))
+		if v == silent && slices.ContainsFunc(rules.DifferencesOn("uncaught"), func(d rules.Difference) bool {
+			return d.Includes(version) && slices.Contains(d.Names, p.name)
+		}) {
+			v = uncaught
+		}
 		if counts[v]++; (tally{v: 1}).faults() > 0 || verbose && v != same {
 			fmt.Fprintf(out, "%s\t%s\t%s\t%s\t%s\t%s\n", release, v, p.include, strings.TrimSpace(p.name+" "+p.owner), p.what, why)
 		}

@@ -37,7 +37,8 @@ var publicHeaders = []struct {
 }
 
 // internalName matches what NVIDIA's headers declare for their own use.
-var internalName = regexp.MustCompile(`^(_[^_]|___|__(internal|cuda|CUDA|nv_(i?tex|i?surf|[a-z]+_impl|aligned|associate|cvta|is)|NV_(ATOMIC|THREAD|GLIBC)|[a-z]+Atomic|cr|cu|itex|isurf|device_|f[0-9]*_|SM_|DEF|DELETE|PTX|LDG|[A-Z_0-9]+$)|_impl$|_ptsz$|_internal$|DEPRECATED|_H_*$)`)
+var internalName = regexp.MustCompile(`^(_[^_]|___|__(internal|cuda|CUDA|nv_(i?tex|i?surf|aligned|associate|cvta|is|memcpy_async)|[a-z0-9]+Atomic|cr|cu|itex|isurf|` +
+	`device_|float_simpl|[A-Z_0-9]+$)|RESOURCE_ABI|MAX_SHIM|libFormat|LIB_FORMAT_UNDEFINED|curand_poisson_(knuth|gammainc))|(_impl|_ptsz|_internal|_H_*)$|DEPRECATED`)
 
 // aspect is what a number of a probe measures.
 type aspect int
@@ -66,7 +67,8 @@ func (p *probe) line() string {
 	if p.onDevice {
 		space = "__device__ "
 	}
-	return fmt.Sprintf("%svoid probe_%d(%s) { %s }", space, p.id, p.parameters, strings.ReplaceAll(p.body, "@", fmt.Sprint(p.id)))
+	// The namespace keeps a parameter such as `struct S *` from declaring S for the probes that follow.
+	return fmt.Sprintf("namespace probe_%d { %svoid use(%s) { %s } }", p.id, space, p.parameters, strings.ReplaceAll(p.body, "@", fmt.Sprint(p.id)))
 }
 
 func measure(a aspect, number string) string {
@@ -120,13 +122,13 @@ func includeFor(file string) string {
 
 func isPublic(d header.Declaration, include string) bool {
 	if include == "curand_kernel.h" { // it has its helpers under plain names
-		return d.Scope == "" && (strings.HasPrefix(d.Name, "curand") || strings.HasPrefix(d.Name, "skipahead"))
+		return d.Scope == "" && !internalName.MatchString(d.Name) && (strings.HasPrefix(d.Name, "curand") || strings.HasPrefix(d.Name, "skipahead"))
 	}
 	if d.Scope != "" {
 		return d.Form == header.Variable && !strings.Contains(d.Scope, "::") && !internalName.MatchString(d.Scope) &&
 			!strings.HasPrefix(d.Name, "_") && !strings.Contains(strings.ToLower(d.Name), "reserved") && !strings.HasPrefix(d.Name, "pad")
 	}
-	return !internalName.MatchString(d.Name) || d.Form == header.Enumerator
+	return !internalName.MatchString(d.Name) || strings.HasPrefix(d.Enum, "__nv_")
 }
 
 func usesOf(d header.Declaration, byName map[string][]header.Declaration) []probe {
@@ -134,6 +136,10 @@ func usesOf(d header.Declaration, byName map[string][]header.Declaration) []prob
 	case header.Function:
 		return callsOf(d)
 	case header.Tag, header.Alias:
+		isDefinition := func(other header.Declaration) bool { return len(other.Specifiers) > 0 }
+		if slices.Contains(d.Specifiers, "::") || !isDefinition(d) && slices.ContainsFunc(byName[d.Name], isDefinition) {
+			return nil // `using std::abs`, or the forward declaration of what another header defines
+		}
 		return []probe{
 			{name: d.Name, what: "the type " + d.Name, parameters: d.Name + " *a", body: measureType(d.Name)},
 			{name: d.Name, what: "the layout of " + d.Name, body: measure(sizeAspect, "sizeof("+d.Name+")") + measure(alignmentAspect, "alignof("+d.Name+")")},

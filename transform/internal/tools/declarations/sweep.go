@@ -33,12 +33,13 @@ type options struct {
 	rocms   []rocm
 	headers *regexp.Regexp
 	names   *regexp.Regexp
+	skipped map[string]string // a header, by release
 	verbose bool
 }
 
 // Main reads the command line, and exits if it fails.
 func Main() {
-	o := options{headers: regexp.MustCompile(""), names: regexp.MustCompile("")}
+	o := options{headers: regexp.MustCompile(""), names: regexp.MustCompile(""), skipped: map[string]string{}}
 	flag.Func("nvcc", "the `COMMAND` of NVIDIA's compiler, with -I for any further folder of headers", func(command string) error {
 		o.nvcc = strings.Fields(command)
 		return nil
@@ -50,6 +51,11 @@ func Main() {
 	})
 	flag.Func("headers", "sweep only the headers that match a `REGEXP`", compileInto(&o.headers))
 	flag.Func("names", "sweep only the names that match a `REGEXP`", compileInto(&o.names))
+	flag.Func("skip", "`RELEASE=HEADER`: leave out a header of CUDA's whose library is installed in another release", func(argument string) error {
+		release, include, _ := strings.Cut(argument, "=")
+		o.skipped[release] = include
+		return nil
+	})
 	flag.BoolVar(&o.verbose, "v", false, "list every difference, and not only the faults")
 	flag.Parse()
 	if _, err := sweep(context.Background(), o, os.Stdout); err != nil {
@@ -85,6 +91,7 @@ func sweep(ctx context.Context, o options, out io.Writer) (total tally, err erro
 	}
 	total = tally{}
 	for _, r := range o.rocms {
+		probes := slices.DeleteFunc(slices.Clone(probes), func(p *probe) bool { return p.include == o.skipped[r.release] })
 		trials, err := try(ctx, r, sources, filepath.Join(work, r.release), probes)
 		if err != nil {
 			return nil, err

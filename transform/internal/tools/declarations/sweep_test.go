@@ -1,0 +1,67 @@
+package declarations
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform"
+	"github.com/hipshift/hipshift/transform/internal/testtool"
+)
+
+// This is the quick part of `make sweep`: the driver and cuBLAS, on one release.
+func TestCompilersSweepDeclarations(t *testing.T) {
+	hipcc := testtool.ROCm72(t)
+	var report strings.Builder
+	counts, err := sweep(t.Context(), options{
+		nvcc: testtool.NVCC(t).Command, rocms: []rocm{{hipcc.Release, hipcc.Command}},
+		headers: regexp.MustCompile(`^(cuda|cublas_v2)\.h$`), names: regexp.MustCompile(""),
+	}, &report)
+	if t.Log(report.String()); err != nil {
+		t.Fatal(err)
+	}
+	for _, v := range []verdict{same, missing, mended, reported, tolerated} {
+		if counts[v] < 5 {
+			t.Errorf("only %d probes are %s, so the sweep has gone blind", counts[v], v)
+		}
+	}
+}
+
+func TestVerdicts(t *testing.T) {
+	signed := &outcome{numbers: map[aspect]int64{typeAspect: 3004}}
+	unsigned := &outcome{numbers: map[aspect]int64{typeAspect: 4004}}
+	failing := &outcome{failure: "no matching function"}
+	withError := func(rule string) converted { return converted{errors: []transform.Finding{{Rule: rule, Line: 2}}} }
+	for name, test := range map[string]struct {
+		trial  trial
+		listed []rules.Difference
+		want   verdict
+	}{
+		"the same":            {trial{full: signed, renamed: signed}, nil, same},
+		"a needless error":    {trial{withError("cuda-only-name"), signed, signed}, nil, falseError},
+		"fails in silence":    {trial{full: failing, renamed: failing}, []rules.Difference{{Tolerated: "why"}}, silent},
+		"has no HIP form":     {trial{withError("cuda-only-name"), failing, failing}, nil, missing},
+		"reported":            {trial{withError("call-signature"), failing, failing}, []rules.Difference{{Rules: []string{"call-signature"}}}, reported},
+		"by another rule":     {trial{withError("call-signature"), failing, failing}, []rules.Difference{{Rules: []string{"device-launch"}}}, unlisted},
+		"another type":        {trial{full: unsigned, renamed: unsigned}, nil, unlisted},
+		"said to be mended":   {trial{full: unsigned, renamed: unsigned}, []rules.Difference{{Converted: "how"}}, unlisted},
+		"mended":              {trial{full: signed, renamed: unsigned}, []rules.Difference{{Converted: "how"}}, mended},
+		"mended, not written": {trial{full: signed, renamed: unsigned}, nil, unlisted},
+	} {
+		if got, why := judge(signed, test.trial, test.listed); got != test.want {
+			t.Errorf("%s: the verdict is %s (%s), want %s", name, got, why, test.want)
+		}
+	}
+}
+
+func TestAnErrorInATemplateBelongsToItsProbe(t *testing.T) {
+	failures, inTemplate := failedLines(`batch.cu:3:9: warning: 'Measured<1, 0, 3004>' is deprecated
+/usr/include/a.h:7:3: error: static assertion failed
+batch.cu:4:9: note: in instantiation of 'f<int>' requested here
+batch.cu(5): error: incomplete type "sweep::Measured<3, 0, 1LL>" is not allowed
+`, 3)
+	if len(failures) != 1 || failures[4] != "static assertion failed" || !inTemplate {
+		t.Errorf("the failures are %v, and in a template: %v", failures, inTemplate)
+	}
+}
