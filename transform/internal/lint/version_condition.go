@@ -27,7 +27,7 @@ Code disappears, or a kernel compiles to nothing, and no compiler says so.
 
 Most such tests lead to a fallback that works, so there is a finding only if ROCm loses something that it could compile:
 
-- The end of a kernel or device function, or a launch, is left out, or a macro that does GPU work is empty.
+- The end of a kernel or device function, or a launch, is left out, or a macro that does GPU work is empty. A kernel that is empty on an A100 too does not count.
 - The file uses a definition that is left out.
 - ROCm gets an #error, a failing assertion or an exception.
 - Device code takes the branch for the host, where the other one works with threads or atomics.
@@ -97,6 +97,9 @@ func (p *Pass) versionLosses(at int, d detour) []loss {
 	if !isArch && !compares {
 		return nil // it asks for the platform, and gets the right answer
 	}
+	if older, _ := current.With(analysis.ArchMacro, ampere).Pick(p.Node.Summary, d.group, false); older == d.taken && p.isEmptyBranch(d.taken) && p.isInKernel(wanted) {
+		return nil // common NVIDIA GPUs get the empty kernel too, so the host must already choose when to launch it
+	}
 	code := max(p.firstCode(wanted), p.firstCode(p.branchOf(d.taken)))
 	if isArch && code >= 0 && p.Function(code) >= 0 && p.SpaceOf(code) == syntax.Host {
 		return nil // no device pass compiles this for NVIDIA either
@@ -113,6 +116,14 @@ func (p *Pass) versionLosses(at int, d detour) []loss {
 		}
 	}
 	return losses
+}
+
+// ampere is __CUDA_ARCH__ on an A100.
+const ampere = 800
+
+func (p *Pass) isInKernel(r token.Range) bool {
+	body := p.Function(p.firstCode(r))
+	return body >= 0 && p.Find(p.Block(body).Head, "__global__") >= 0
 }
 
 // checkConvertedVersions says where the conversion chose for the author.

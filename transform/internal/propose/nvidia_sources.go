@@ -93,6 +93,8 @@ func (c *candidate) whyForOthers(file *units.File, own units.Tally, t trialEvide
 		return "they are CUDA, and nothing converts them"
 	case !fails:
 		return ""
+	case c.compilations.Probes[file.Path] && c.compilations.Sources[file.Path].Compiled == eval.No:
+		return "they are probes, which the build allows to fail"
 	case c.isWrittenForROCm(file):
 		return ""
 	case file.Language == project.Header:
@@ -103,6 +105,8 @@ func (c *candidate) whyForOthers(file *units.File, own units.Tally, t trialEvide
 		return "they need a library that only NVIDIA has"
 	case isRaw && own.HIP == 0 && (own.CUDA >= manyLines || c.pathHas(file.Path, words.NVIDIAWords) || file.Language == project.CUDASource && !c.compilesCUDAAsHIP()):
 		return "they are CUDA, and nothing converts them"
+	case isRaw && own.HIP == 0 && c.compilations.IsUnderCUDASwitch(file.Path):
+		return "they are listed under a switch for CUDA, and nothing converts them"
 	}
 	return ""
 }

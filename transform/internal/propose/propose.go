@@ -60,7 +60,7 @@ func Unbuilt(tree *project.Tree, mayGuess func(source string) bool) map[string]s
 	}
 	s.readCode()
 	if best, err := s.bestCandidate(); err == nil { // without a candidate, the errors stand
-		// A source that is listed just as a checked one is, is built with it, unless its path says that it is for another platform.
+		// A source that is listed just as a checked one is, is built with it, unless its path or a switch says that it is for another platform.
 		checked := map[eval.Listing]bool{}
 		for _, file := range best.sources {
 			if listed, isListed := s.compilations.Sources[file]; isListed && best.cudaOnly[file] == "" && !mayGuess(file) {
@@ -68,7 +68,8 @@ func Unbuilt(tree *project.Tree, mayGuess func(source string) bool) map[string]s
 			}
 		}
 		for file, why := range best.cudaOnly {
-			if mayGuess(file) && (!checked[s.compilations.Sources[file]] || best.isNamedForOthers(file)) {
+			isForOthers := best.isNamedForOthers(file) || !best.readsCUDA() && s.compilations.IsUnderCUDASwitch(file)
+			if mayGuess(file) && (!checked[s.compilations.Sources[file]] || isForOthers) {
 				unbuilt[file] = why
 			}
 		}

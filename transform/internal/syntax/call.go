@@ -15,7 +15,8 @@ type Call struct {
 // Call returns the arguments that follow token i, if it is called and no template decides their number.
 func (f *File) Call(i int) (Call, bool) {
 	open := i + 1
-	if !f.Is(open, "(") || f.Partner(open) < 0 || f.HasVaryingList(f.Inside(open)) {
+	isMacroHead := f.Is(i-1, "define") && f.InDirective(i)
+	if isMacroHead || !f.Is(open, "(") || f.Partner(open) < 0 || f.HasVaryingList(f.Inside(open)) {
 		return Call{}, false
 	}
 	return Call{open, f.Partner(open), f.Split(f.Inside(open))}, true

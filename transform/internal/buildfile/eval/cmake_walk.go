@@ -147,6 +147,10 @@ func (w *cmakeWalk) execute(s *Script, c call, at position) {
 		w.HIPVersions = append(w.HIPVersions, Setting{rest[0].text, at.place})
 	case c.name == "hipify":
 		w.noteHipify(arguments, at)
+	case c.name == "try_compile", c.name == "try_run":
+		for _, argument := range rest {
+			w.Probes[at.abs(argument.text)] = true
+		}
 	case c.name == "list", NameOf(c.name).has("message", "print", "install", "properties", "property", "group", "file", "string"):
 		// These name sources without compiling them.
 	default:

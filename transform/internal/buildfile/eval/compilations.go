@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -18,6 +19,7 @@ import (
 // and lists are in the order of reading.
 type Compilations struct {
 	Sources     map[string]Listing // those that a build file names
+	Probes      map[string]bool    // the sources that CMake only tries to compile, to learn about the machine
 	Defines     []Setting          // NAME or NAME=value, each once; of all targets together
 	Targets     []Setting          // gfx names, each once; they need not exist
 	HIPVersions []Setting          // what find_package(hip) is given first: a version, or a keyword
@@ -30,8 +32,9 @@ type Compilations struct {
 	CompilesHIP Place
 	Unreadable  []string // build files, relative to the project
 
-	mentions    mentions
-	sureDefines map[string]bool
+	mentions        mentions
+	sureDefines     map[string]bool
+	underCUDASwitch func() map[string]bool
 }
 
 // SurelyDefines reports whether every ROCm build defines a macro, at least for some target.
@@ -98,7 +101,7 @@ type finder struct {
 func FindCompilations(tree *project.Tree, files []string) *Compilations {
 	f := &finder{
 		Compilations: Compilations{
-			Sources: map[string]Listing{}, sureDefines: map[string]bool{},
+			Sources: map[string]Listing{}, Probes: map[string]bool{}, sureDefines: map[string]bool{},
 			mentions: mentions{words: map[string]bool{}, cmakeWords: map[string]bool{}, globbing: map[string]bool{}},
 		},
 		tree: tree, byName: map[string][]string{},
@@ -132,6 +135,7 @@ func FindCompilations(tree *project.Tree, files []string) *Compilations {
 	for _, module := range python {
 		f.readModule(module)
 	}
+	f.underCUDASwitch = sync.OnceValue(func() map[string]bool { return f.findSourcesUnderCUDASwitch(scripts) })
 	return &f.Compilations
 }
 

@@ -93,6 +93,8 @@ func (s *Script) interpret(c *Condition) meaning {
 	return everywhere(Maybe)
 }
 
+var trueWords = []string{"1", "on", "true", "yes", "y"}
+
 // meaningOfValue reads a comparison with a truth value or with the name of a platform.
 func (s *Script) meaningOfValue(c *Condition) (m meaning, ok bool) {
 	value, isVersion := bareValue(c), NameOf(c.Left.Text).has(versionWords...)
@@ -102,7 +104,7 @@ func (s *Script) meaningOfValue(c *Condition) (m meaning, ok bool) {
 		return everywhere(Yes), true
 	case value == "":
 		return s.meaningOfName(c).not().guessIf(true), true // a switch that is off need not be empty
-	case slices.Contains([]string{"1", "on", "true", "yes", "y"}, value) && !isVersion:
+	case slices.Contains(trueWords, value) && !isVersion:
 		return s.meaningOfName(c), true
 	case slices.Contains([]string{"0", "off", "false", "no", "n"}, value) && !isVersion:
 		return s.meaningOfName(c).not(), true

@@ -34,6 +34,11 @@ func (r makeReader) command(n *outline.Node) {
 	case name == "ifeq", name == "ifneq", name == "ifdef", name == "ifndef":
 		r.openChain(n.Span)
 		r.branch(r.condition(n))
+	case name == "if" && len(n.Children) == 2: // automake's
+		test := n.Children[1].Span
+		variable, negated := strings.CutPrefix(r.Slice(test), "!")
+		r.openChain(n.Span)
+		r.branch(r.compare(Operand{Text: variable}, relation{operator: IsSet, negated: negated}, Operand{}, test))
 	case name == "else" && n.Child(outline.Body).Exists():
 		r.branch(r.condition(n.Child(outline.Body)))
 	case name == "else":
