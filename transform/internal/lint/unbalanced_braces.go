@@ -100,13 +100,23 @@ func (p *Pass) comparesOwnNumber(group int) bool {
 }
 
 // whereUnbalanced returns the configurations in which a file surely opens more or fewer braces than it closes.
+// A file that is included again under other macros takes other branches, so each reading counts by itself.
 func whereUnbalanced(unit *units.Unit, file *units.File, opened []int32) (in matrix.Set) {
+	for n := range unit.Visits {
+		if unit.Visits[n].File == file {
+			in = in.Or(whereReadingIsUnbalanced(unit, unit.Visits[n].Branches, opened))
+		}
+	}
+	return in
+}
+
+func whereReadingIsUnbalanced(unit *units.Unit, branches []matrix.Activity, opened []int32) (in matrix.Set) {
 	sums, unsure := make([]int32, len(unit.Model.Matrix.Configs)), matrix.Set{}
 	for branch, count := range opened {
 		if count == 0 {
 			continue
 		}
-		active := unit.Reads(file, preproc.Branch(branch))
+		active := branches[branch]
 		unsure = unsure.Or(active.Possible.Minus(active.Sure))
 		for config := range sums {
 			if active.Sure.Has(config) {

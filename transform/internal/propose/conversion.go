@@ -3,6 +3,7 @@ package propose
 import (
 	"fmt"
 	"path"
+	"strings"
 
 	"github.com/hipshift/hipshift/rules"
 	"github.com/hipshift/hipshift/transform/internal/buildfile/eval"
@@ -36,7 +37,7 @@ func (s *survey) conversions() (all []conversion) {
 			c.why = fmt.Sprintf("%s calls %s(), which runs PyTorch's hipify", found.Place, found.Name)
 		case eval.HelperModule:
 			c.why, c.indirect = fmt.Sprintf("%s uses %s", found.Place, found.Name), true
-			if found.Name == "CUDAExtension" {
+			if found.Converter == rules.Torch && !strings.Contains(found.Name, "hipify") {
 				c.why += ", which runs PyTorch's hipify"
 			}
 		case eval.CMakeCall:

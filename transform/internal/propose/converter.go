@@ -70,7 +70,7 @@ func (s *survey) nativeConversion() []conversion {
 	if s.hasAliases() {
 		native.why = fmt.Sprintf("%s defines %d CUDA names as HIP ones", s.tree.Rel(s.aliasHeader), s.aliases)
 	} else if place := s.compilations.CompilesHIP; place.File != "" {
-		native.why = fmt.Sprintf("%s compiles HIP", place)
+		native.why = fmt.Sprintf("%s builds for ROCm", place)
 	} else if n := slices.IndexFunc(s.sources, hasExtension(".hip")); n >= 0 {
 		native.why = "there are .hip files, such as " + s.tree.Rel(s.sources[n])
 	} else if n := slices.IndexFunc(files, func(file string) bool { return s.code[file].usesHIP }); n >= 0 {

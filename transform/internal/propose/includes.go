@@ -2,6 +2,7 @@ package propose
 
 import (
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -19,11 +20,36 @@ func (c *candidate) proposeIncludes() {
 	for _, library := range slices.Backward(c.compilations.ROCmIncludeDirs) {
 		ofROCm["/opt/rocm/include/"+library.Value] = library.Place
 	}
-	c.proposal.list("include_dirs", append(byPlace(ofROCm, "a folder of ROCm's that is searched, at "), Group{c.standInFolders(), "they hold stand-ins for CUDA's headers"})...)
+	c.proposal.list("include_dirs", append(byPlace(ofROCm, "a folder of ROCm's that is searched, at "),
+		Group{c.standInFolders(), "they hold stand-ins for CUDA's headers"},
+		Group{c.foldersWithRivals(), "CMake searches them, and another platform has headers of the same names"})...)
 	header := c.aliasHeader
 	if project.LanguageOf(header) == project.Header && !c.isIncluded(header) && !c.isStandIn(header) && c.compilations.MayList(header) {
 		c.proposal.list("forced_includes", Group{[]string{c.tree.Rel(header)}, "it holds aliases, and a build file names it, but no file includes it"})
 	}
+}
+
+// foldersWithRivals returns the include folders without which a search by name could find another platform's header, in CMake's order.
+func (c *candidate) foldersWithRivals() (folders []string) {
+	type place struct{ parent, name string } // of a header, without the folder between the two
+	placeOf := func(header string) place { return place{path.Dir(path.Dir(header)), path.Base(header)} }
+	ofOthers, hasRival := map[place]bool{}, map[string]bool{}
+	for _, header := range c.headers {
+		if c.isNamedForOthers(path.Dir(header) + "/") {
+			ofOthers[placeOf(header)] = true
+		}
+	}
+	for _, header := range c.headers {
+		if ofOthers[placeOf(header)] && !c.isNamedForOthers(path.Dir(header)+"/") {
+			hasRival[path.Dir(header)] = true
+		}
+	}
+	for _, dir := range c.compilations.IncludeDirs {
+		if hasRival[dir.Value] {
+			folders, hasRival[dir.Value] = append(folders, c.tree.Rel(dir.Value)), false
+		}
+	}
+	return folders
 }
 
 func (s *survey) isIncluded(header string) bool {

@@ -135,7 +135,7 @@ func (s *survey) pathHas(file string, words []string) bool {
 // compilesCUDAAsHIP reports whether the build gives .cu files to HIP's compiler as they are.
 func (c *candidate) compilesCUDAAsHIP() bool {
 	return slices.ContainsFunc(c.sources, func(file string) bool {
-		return project.LanguageOf(file) == project.CUDASource && c.compilations.Sources[file].Compiled == eval.Yes
+		return project.LanguageOf(file) == project.CUDASource && (c.compilations.Sources[file].Compiled == eval.Yes || c.compilations.SetToHIP[file])
 	})
 }
 

@@ -151,6 +151,10 @@ func (w *cmakeWalk) execute(s *Script, c call, at position) {
 		for _, argument := range rest {
 			w.Probes[at.abs(argument.text)] = true
 		}
+	case c.name == "include_directories", c.name == "target_include_directories":
+		w.noteIncludeDirs(arguments, at)
+	case c.name == "set_source_files_properties", c.name == "set_property":
+		w.noteLanguage(arguments, at)
 	case c.name == "list", NameOf(c.name).has("message", "print", "install", "properties", "property", "group", "file", "string"):
 		// These name sources without compiling them.
 	default:
@@ -205,6 +209,28 @@ func (w *cmakeWalk) noteDefines(arguments []value, all bool, at position) {
 	for _, argument := range arguments {
 		if define, isFlag := strings.CutPrefix(argument.text, "-D"); (isFlag || all) && at.reached.and(argument.present) != No {
 			w.noteDefine(define, at.place, at.reached.and(argument.present))
+		}
+	}
+}
+
+func (w *cmakeWalk) noteIncludeDirs(arguments []value, at position) {
+	for _, argument := range arguments {
+		dir := strings.TrimSuffix(strings.TrimPrefix(argument.text, "$<BUILD_INTERFACE:"), ">")
+		if at.reached.and(argument.present) != No && !isKeyword(dir) {
+			w.IncludeDirs = append(w.IncludeDirs, Setting{at.abs(dir), at.place})
+		}
+	}
+}
+
+// noteLanguage records the sources before the property LANGUAGE HIP.
+func (w *cmakeWalk) noteLanguage(arguments []value, at position) {
+	property := slices.IndexFunc(arguments, func(it value) bool { return it.text == "LANGUAGE" })
+	if property < 0 || property+1 == len(arguments) || arguments[property+1].text != "HIP" {
+		return
+	}
+	for _, argument := range arguments[:property] {
+		if at.reached.and(argument.present) != No {
+			w.SetToHIP[at.abs(argument.text)] = true
 		}
 	}
 }

@@ -20,6 +20,8 @@ import (
 type Compilations struct {
 	Sources     map[string]Listing // those that a build file names
 	Probes      map[string]bool    // the sources that CMake only tries to compile, to learn about the machine
+	SetToHIP    map[string]bool    // the sources to which CMake may give HIP as their language
+	IncludeDirs []Setting          // the folders that CMake may search for headers; of all targets together
 	Defines     []Setting          // NAME or NAME=value, each once; of all targets together
 	Targets     []Setting          // gfx names, each once; they need not exist
 	HIPVersions []Setting          // what find_package(hip) is given first: a version, or a keyword
@@ -28,7 +30,7 @@ type Compilations struct {
 	Replacements []Replacement
 	// ROCmIncludeDirs are the libraries whose own folder in ROCm's include folder is on the search path, such as hipfft.
 	ROCmIncludeDirs []Setting
-	// CompilesHIP is the first place that has HIP's compiler or language, if any.
+	// CompilesHIP is the first place that has HIP's compiler or language, or ROCm's runtime, if any.
 	CompilesHIP Place
 	Unreadable  []string // build files, relative to the project
 
@@ -101,7 +103,7 @@ type finder struct {
 func FindCompilations(tree *project.Tree, files []string) *Compilations {
 	f := &finder{
 		Compilations: Compilations{
-			Sources: map[string]Listing{}, Probes: map[string]bool{}, sureDefines: map[string]bool{},
+			Sources: map[string]Listing{}, Probes: map[string]bool{}, SetToHIP: map[string]bool{}, sureDefines: map[string]bool{},
 			mentions: mentions{words: map[string]bool{}, cmakeWords: map[string]bool{}, globbing: map[string]bool{}},
 		},
 		tree: tree, byName: map[string][]string{},

@@ -61,7 +61,7 @@ var (
 		return regexp.MustCompile(`(?i)\*\.(cu|hip|c|cc|cpp|cxx)\b|\bwildcard\b|aux_source_directory|glob\(|os\.walk|listdir`)
 	})
 	rocmBuild = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\b(enable_language|check_language|find_package|project)\s*\(([^()]*\s)?HIP\b|\bLANGUAGE\s+HIP\b|\bhip_add_(library|executable)|\bhip::(device|host)\b|\bhipcc\b|-x ?hip\b`)
+		return regexp.MustCompile(`(?i)\b(enable_language|check_language|find_package|project)\s*\(([^()]*\s)?HIP\b|\bLANGUAGE\s+HIP\b|\bhip_add_(library|executable)|\bhip::(device|host)\b|\bhipcc\b|amdhip64\b|hsa-runtime64\b|-x ?hip\b`)
 	})
 )
 
@@ -82,7 +82,7 @@ func (f *finder) noteMentions(file *source.File) {
 	}
 }
 
-// searchROCmBuild notes the first place where a build compiles HIP.
+// searchROCmBuild notes the first place where a build compiles HIP or links ROCm's runtime.
 func (f *finder) searchROCmBuild(code *source.File) {
 	if f.CompilesHIP.File != "" {
 		return

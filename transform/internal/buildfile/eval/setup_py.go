@@ -73,6 +73,10 @@ func (f *finder) sourcesNamed(dir, name string) []string {
 
 var (
 	namesSource = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\.(cu|hip|cpp|cc)["']`) })
+	// loadsExtension matches the function of PyTorch's that builds an extension at run time.
+	loadsExtension = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`cpp_extension(\.|\s+import\s+\(?\s*(\w+,\s*)*)load\b`)
+	})
 	pythonProse = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)""".*?"""|#[^\n]*`) })
 )
 
@@ -80,7 +84,7 @@ var (
 func (f *finder) readModule(module string) {
 	text, _ := f.tree.Read(module) // most have nothing to do with the build, so an unreadable one is not reported
 	file := &source.File{Path: module, Text: text}
-	if containsAny(text, "CUDAExtension", "hipify") {
+	if containsAny(text, "cpp_extension", "hipify") {
 		f.findConverterIn(withoutDocumentation(file), f.tree.Root)
 	}
 	if containsAny(text, ".cu", ".hip", ".cpp", ".cc") && namesSource().MatchString(text) {
@@ -109,5 +113,8 @@ func (f *finder) findConverterIn(code *source.File, dir string) {
 			f.Conversions = append(f.Conversions, Conversion{Converter: way.converter, Form: HelperModule, Name: way.name, Place: f.place(code, at), Dir: dir, Vendored: vendored})
 			return
 		}
+	}
+	if at := loadsExtension().FindStringIndex(code.Text); at != nil && containsAny(code.Text, `.cu"`, `.cu'`) {
+		f.Conversions = append(f.Conversions, Conversion{Converter: rules.Torch, Form: HelperModule, Name: "cpp_extension.load", Place: f.place(code, at[0]), Dir: dir})
 	}
 }

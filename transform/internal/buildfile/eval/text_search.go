@@ -35,7 +35,7 @@ var converterPrograms = []struct {
 // searchText finds what looks the same in every build language, under whatever condition it is.
 // It searches the text, because TOML, JSON, Meson and Bazel have no outline.
 func (f *finder) searchText(file *source.File) {
-	if !containsAny(file.Text, "hip", "HIP", "roc", "gfx", "-D") {
+	if !containsAny(file.Text, "hip", "HIP", "roc", "hsa", "gfx", "-D") {
 		return
 	}
 	code := &source.File{Path: file.Path, Text: hashComment().ReplaceAllString(file.Text, "")} // its lines are still the file's
