@@ -135,8 +135,9 @@ func (s *Script) meaningOfName(c *Condition) meaning {
 		return everywhere(Yes)
 	case text == "torch.cuda.is_available":
 		return meaning{onROCm: Yes, elsewhere: Maybe, isGuess: true} // the machine that builds may have no GPU
-	case text == "torch.version.cuda",
-		s.Language != outline.Python && name.has(nvidiaWords...) && name.only(plainCUDAWords...): // in Python, use_cuda mostly covers ROCm too
+	case text == torchCUDA, s.copiesTorchCUDA(c):
+		return notOnROCm
+	case s.Language != outline.Python && name.has(nvidiaWords...) && name.only(plainCUDAWords...): // in Python, use_cuda mostly covers ROCm too
 		return notOnROCm.guessIf(true)
 	case name.has(negativeWords...) && !name.MentionsAMD() && !s.derivesFromROCm(c):
 		return unsetOption
@@ -153,6 +154,27 @@ func (s *Script) meaningOfName(c *Condition) meaning {
 		return unsetOption
 	}
 	return everywhere(Maybe)
+}
+
+// torchCUDA is None in a PyTorch for ROCm.
+const torchCUDA = "torch.version.cuda"
+
+// copiesTorchCUDA reports whether a tested variable is true just if torchCUDA is, or the environment overrides it.
+// Later assignments may only rework its own value.
+func (s *Script) copiesTorchCUDA(c *Condition) bool {
+	writers := s.writers[c.Left.Text]
+	const mostWriters = 4
+	isNewValue := func(writer *Statement) bool { return !strings.Contains(s.valueOf(writer), writer.Variable) }
+	if s.Language != outline.Python || len(writers) == 0 || len(writers) > mostWriters || slices.ContainsFunc(writers[1:], isNewValue) {
+		return false
+	}
+	first, last, hasOverride := strings.Cut(s.valueOf(writers[0]), " or ")
+	if !hasOverride {
+		last = first
+	} else if !containsAny(first, "environ", "getenv") || NameOf(first).MentionsAMD() {
+		return false
+	}
+	return strings.TrimSuffix(strings.Trim(last, "= \t\r"), " is not None") == torchCUDA
 }
 
 func meaningOfAMDName(name Name) meaning {
@@ -213,12 +235,17 @@ func (s *Script) comesFromOutside(c *Condition) bool {
 // it is set under a condition, or on a line that mentions such things.
 func (s *Script) derivesFromROCm(c *Condition) bool {
 	return slices.ContainsFunc(s.WritersBefore(c), func(writer *Statement) bool {
-		const longest = 200
-		line, _, _ := strings.Cut(s.Text[writer.Start:min(len(s.Text), writer.Start+longest)], "\n")
-		conditional := writer.Scope.Test != nil && !writer.Scope.AfterExit
-		_, value, _ := strings.Cut(line, writer.Variable)
+		conditional, value := writer.Scope.Test != nil && !writer.Scope.AfterExit, s.valueOf(writer)
 		return conditional || NameOf(value).mayConcernROCm() && !containsAny(value, "environ", "getenv")
 	})
+}
+
+// valueOf returns the rest of an assignment's first line, after the variable.
+func (s *Script) valueOf(writer *Statement) string {
+	const longest = 200
+	line, _, _ := strings.Cut(s.Text[writer.Start:min(len(s.Text), writer.Start+longest)], "\n")
+	_, value, _ := strings.Cut(line, writer.Variable)
+	return value
 }
 
 // bareValue returns what a test compares with, in lower case, without the marks of a pattern.
