@@ -36,6 +36,9 @@ type RuntimeLists struct {
 		Minor           []int    `toml:"minor"`
 		CUBMacros       []string `toml:"cub_macros"`
 	} `toml:"capability"`
+	Fields struct {
+		Differing []string `toml:"differing"`
+	} `toml:"fields"`
 	Enums struct {
 		Renumbered []string `toml:"renumbered"`
 	} `toml:"enums"`

@@ -1,13 +1,11 @@
 package lint
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/hipshift/hipshift/rules"
 	"github.com/hipshift/hipshift/transform/internal/source"
-	"github.com/hipshift/hipshift/transform/internal/syntax"
 	"github.com/hipshift/hipshift/transform/internal/token"
 	"github.com/hipshift/hipshift/transform/internal/units"
 )
@@ -20,8 +18,8 @@ var _ = register(Rule{
 		Why: `A device's major and minor are the first digits of its target: 9.4 for gfx942, and 11.0 for gfx1100. So every AMD GPU
 passes for Hopper or later, while its kernels have no more than the features of compute capability 8.0.
 
-A test is reported only if some AMD GPU answers it otherwise than 8.0 does, so one for an old minimum is not. It is reported too if the two numbers
-leave the function as one, or go into a name such as sm_90. Code that is spelled as HIP, or that tells the platforms apart, is left alone.
+A test is reported only if some AMD GPU answers it otherwise than 8.0 does, so one for an old minimum is not. The number is followed through the variables, members and functions of a file.
+It is reported too if it is returned to other files, is stored for them as one number, or goes into a name such as sm_90. Code that is spelled as HIP, or that tells the platforms apart, is left alone.
 
 CUB_PTX_ARCH becomes HIPCUB_ARCH, which is 1 on every GPU and on the host. A test of that is reported too.`,
 		Bad: `bool has_clusters(const cudaDeviceProp &p) { return p.major >= 9; }`,
@@ -45,41 +43,36 @@ func checkCapability(p *Pass) {
 	}
 	flow := p.newNumberFlow(len(words.Major))
 	major, minor := readingsOf(words.Major), readingsOf(words.Minor)
-	var fields []token.Range
+	var majors, minors []token.Range
 	for i := range p.Uses("major", "minor") {
 		if operand, ok := p.deviceProperty(i); ok && p.Is(i, "major") {
-			flow.fields[operand.First], fields = fieldRead{i, major}, append(fields, operand)
+			flow.fields[operand.First], majors = fieldRead{i, major}, append(majors, operand)
 		} else if ok {
-			flow.fields[operand.First] = fieldRead{i, minor}
+			flow.fields[operand.First], minors = fieldRead{i, minor}, append(minors, operand)
 		}
 	}
-	locals := map[int]syntax.Declaration{} // by the token of the call
-	receive := func(i, argument int, number readings) (syntax.Declaration, bool) {
+	receive := func(i, argument int, number readings) []token.Range {
 		if call, _ := p.Call(i); argument < len(call.Arguments) {
 			return flow.receive(call.Arguments[argument], number)
 		}
-		return syntax.Declaration{}, false
+		return nil
 	}
 	for i := range p.Uses(words.MinorAttributes...) {
-		receive(p.Outer(i)-1, 0, minor)
+		minors = append(minors, receive(p.Outer(i)-1, 0, minor)...)
 	}
 	for i := range p.Uses(words.MajorAttributes...) {
-		if d, ok := receive(p.Outer(i)-1, 0, major); ok {
-			locals[i] = d
-		}
+		majors = append(majors, receive(p.Outer(i)-1, 0, major)...)
 	}
 	for i := range p.Uses(words.Queries...) {
-		receive(i, 1, minor)
-		if d, ok := receive(i, 0, major); ok {
-			locals[i] = d
+		majors, minors = append(majors, receive(i, 0, major)...), append(minors, receive(i, 1, minor)...)
+	}
+	// A copy of the minor number decides nothing by itself, but a test of the major one may need its value.
+	for _, read := range minors {
+		if p.Is(read.First-1, "=") && p.Is(read.Last+1, ";") && p.Kind(read.First-2) == token.Identifier {
+			flow.hold(read.First-2, minor)
 		}
 	}
-	for _, field := range fields {
-		reportCapabilityUses(flow, flow.follow(field))
-	}
-	for _, call := range slices.Sorted(maps.Keys(locals)) {
-		reportCapabilityUses(flow, flow.followLocal(locals[call], call))
-	}
+	reportCapabilityUses(flow, flow.followAll(majors))
 }
 
 // deviceProperty returns the expression that ends with token i, if it reads a field of CUDA's device properties.
@@ -117,7 +110,7 @@ func reportCapabilityUses(flow *numberFlow, uses []numberUse) {
 			continue
 		case use.fate == compared:
 			c = flow.Report(use.at, "AMD GPUs give 9 to 12 as their major number, so this test takes them for Hopper or later", help).OnlyIf(flow.read(use.at).differ)
-		case use.fate == switched, use.fate == kept && joinsBothNumbers(flow, use.at), use.fate == passed && flow.namesArchitecture(use.at):
+		case use.fate == switched, use.fate == returned, use.fate == kept && joinsBothNumbers(flow, use.at), use.fate == passed && flow.namesArchitecture(use.at):
 			c = flow.Report(use.at, "AMD GPUs give 9.0 to 12.0 as their compute capability, so this takes them for Hopper or later", help)
 		default:
 			continue

@@ -14,7 +14,7 @@ var _ = register(Rule{
 		Why: `CUBLAS_OP_N and CUBLAS_OP_T are 0 and 1, and hipBLAS has 111 and 112. The same goes for its fill modes, sides and compute types,
 for the modes of cuSOLVER, the generators of cuRAND, and the attributes of a device.
 
-It is reported if a number, a bool or an integer variable is cast to such an enum, and if a variable of it is compared with a number or taken for a bool.`,
+It is reported if a number, a bool or an integer variable is cast to such an enum, and if a variable of it is compared with a number, taken for a bool, or used as an index.`,
 		Bad:  `cublasOperation_t operation(bool transposed) { return (cublasOperation_t)transposed; }`,
 		Good: `cublasOperation_t operation(bool transposed) { return transposed ? CUBLAS_OP_T : CUBLAS_OP_N; }`,
 	},
@@ -44,8 +44,14 @@ func (p *Pass) castOperand(i int) token.Range {
 		return p.Inside(i + 2)
 	case p.Is(i+1, "("):
 		return p.Inside(i + 1)
-	case p.Is(i-1, "(") && p.Is(i+1, ")") && !p.Is(i+3, "(", ".", "->", "::"):
-		return token.At(i + 2)
+	case p.Is(i-1, "(") && p.Is(i+1, ")"):
+		last := i + 2
+		for p.Is(last+1, ".", "->") {
+			last += 2
+		}
+		if !p.Is(last+1, "(", "::") {
+			return token.Range{First: i + 2, Last: last}
+		}
 	}
 	return token.Nowhere
 }
@@ -60,6 +66,9 @@ func (p *Pass) isPlainNumber(expression token.Range) bool {
 		case p.Kind(i) == token.Punctuator:
 			continue
 		case p.Kind(i) == token.Number, p.Kind(i) == token.String, p.Is(i, "true", "false"):
+		case p.Is(i+1, ".", "->"):
+			continue
+		case p.IsMember(i) && p.AnyUse(p.Text(i), "declares a bool", func(use int) bool { return p.Is(use-1, "bool") }):
 		case !isLocal || p.IsMember(i):
 			return false
 		case p.Is(d.Type.Last, "bool"):
@@ -71,7 +80,7 @@ func (p *Pass) isPlainNumber(expression token.Range) bool {
 	return operands > 0
 }
 
-// useAsNumber returns the first place that compares the local which token i declares with a number, or takes it for a bool; or -1.
+// useAsNumber returns the first place that compares the local which token i declares with a number, or takes it for a bool or an index; or -1.
 func (p *Pass) useAsNumber(i int) int {
 	const mostUses = 32
 	if p.Kind(i) != token.Identifier {
@@ -84,9 +93,18 @@ func (p *Pass) useAsNumber(i int) int {
 	uses, _ := p.usesOfLocal(d, mostUses)
 	for _, use := range uses {
 		isCondition := p.Is(use-1, "!") || p.Is(use-2, "if") && p.Is(use+1, ")") || p.Is(use+1, "?") && p.Is(use-1, "(", "=", ",", "return")
-		if isCondition || p.Is(use+1, "==", "!=") && p.Kind(use+2) == token.Number {
+		isIndex := p.Is(use-1, "[") && p.Is(use+1, "]") && p.isArray(use-2)
+		if isCondition || isIndex || p.Is(use+1, "==", "!=") && p.Kind(use+2) == token.Number {
 			return use
 		}
 	}
 	return -1
+}
+
+// isArray tells the name at token i from that of a map, for which any number will do as a key.
+func (p *Pass) isArray(i int) bool {
+	return p.Kind(i) == token.Identifier && p.AnyUse(p.Text(i), "declares an array", func(use int) bool {
+		_, declares := p.Declaration(use)
+		return declares && p.Is(use+1, "[")
+	})
 }

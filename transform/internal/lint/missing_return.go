@@ -32,8 +32,14 @@ func checkMissingReturns(p *Pass) {
 		if body < 0 || !p.fallsOffItsEnd(body) {
 			continue
 		}
-		if name := p.FunctionName(body); name >= 0 && p.hasPlainResult(p.Block(body)) {
-			p.Report(token.At(name), p.Text(name)+" ends without a return, so clang removes the code that leads there, in its callers too",
+		at, name := p.FunctionName(body), "this operator"
+		if operator := p.Find(p.Block(body).Head, "operator"); operator >= 0 {
+			at = operator
+		} else {
+			name = p.Text(at)
+		}
+		if at >= 0 && p.hasResult(p.Block(body)) {
+			p.Report(token.At(at), name+" ends without a return, so clang removes the code that leads there, in its callers too",
 				"return a value, or make the function void").Configs = p.Matrix().Device()
 		}
 	}
@@ -46,7 +52,7 @@ func (p *Pass) bodyOfFunctionWithResult(qualifier int) int {
 		switch {
 		case p.Is(i, "{"):
 			return i
-		case p.Is(i, ";", "=", "}"), p.Is(i, "void") && !p.Is(i+1, "*"):
+		case p.Is(i, ";", "=", "}") && !p.Is(i-1, "operator"), p.Is(i, "void") && !p.Is(i+1, "*"):
 			return -1
 		}
 	}
@@ -101,12 +107,16 @@ func (p *Pass) endsWithStore(body token.Range) bool {
 	return stores && (p.Kind(first) == token.Identifier || p.Is(first, "*"))
 }
 
-// hasPlainResult reports whether a function's result is a number, a vector or a pointer. Any other name may stand for void.
-func (p *Pass) hasPlainResult(function *syntax.Block) bool {
+// hasResult reports whether a function's result is a number, a vector, a pointer, a reference or a class of the file. Any other name may stand for void.
+func (p *Pass) hasResult(function *syntax.Block) bool {
 	result := function.Result
-	if function.Kind != syntax.Function || result.Len() == 0 || p.Find(result, "<") >= 0 {
+	if function.Kind != syntax.Function || result.Len() == 0 {
 		return false
 	}
+	if p.Is(result.Last+1, "*", "&") {
+		return true
+	}
 	last := p.Text(result.Last)
-	return p.Is(result.Last+1, "*") || last == "bool" || last == "long" || sizes[last] != "" || p.NamesVector(last)
+	isClass := func(use int) bool { return p.Is(use-1, "struct", "class") && p.Is(use+1, "{", ":") }
+	return p.Find(result, "<") < 0 && (last == "bool" || last == "long" || sizes[last] != "" || p.NamesVector(last) || p.AnyUse(last, "defines a class", isClass))
 }

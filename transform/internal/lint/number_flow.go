@@ -38,9 +38,10 @@ type fate uint8
 const (
 	compared fate = iota
 	switched
-	divided // which takes it apart
-	kept    // returned, or stored outside the function
-	passed  // to a function or a stream
+	divided  // which takes it apart
+	kept     // stored where other files can read it
+	returned // to callers that may be in other files
+	passed   // to a function or a stream
 )
 
 type numberUse struct {
@@ -54,6 +55,7 @@ type numberFlow struct {
 	platforms int
 	fields    map[int]fieldRead // by the first token of the expression
 	locals    map[int]readings  // by the token that declares it
+	holders   map[string]bool   // the members, globals and functions whose reads are in fields
 	budget    int               // of the uses that are still followed
 }
 
@@ -64,16 +66,77 @@ type fieldRead struct {
 
 func (p *Pass) newNumberFlow(platforms int) *numberFlow {
 	const mostUses = 2000
-	return &numberFlow{Pass: p, platforms: platforms, fields: map[int]fieldRead{}, locals: map[int]readings{}, budget: mostUses}
+	return &numberFlow{Pass: p, platforms: platforms, fields: map[int]fieldRead{}, locals: map[int]readings{}, holders: map[string]bool{}, budget: mostUses}
 }
 
-// receive notes that a call stores a number through an argument, and returns the local that gets it, if the argument is the address of one.
-func (f *numberFlow) receive(argument token.Range, number readings) (syntax.Declaration, bool) {
-	d, ok := f.DeclarationOf(argument.Last)
-	if ok = ok && argument.Len() == 2 && f.Is(argument.First, "&"); ok {
-		f.locals[d.At] = number
+// receive notes that a call stores a number through an argument, if that is the address of a variable or a member.
+// It returns the expressions that read the number afterwards.
+func (f *numberFlow) receive(argument token.Range, number readings) []token.Range {
+	if !f.Is(argument.First, "&") || f.Kind(argument.Last) != token.Identifier {
+		return nil
 	}
-	return d, ok
+	return f.hold(argument.Last, number)
+}
+
+// hold notes that the variable or member at a token has a number, and returns the reads of it.
+func (f *numberFlow) hold(holder int, number readings) []token.Range {
+	if d, ok := f.DeclarationOf(holder); ok && !f.IsMember(holder) {
+		return f.holdInLocal(d, number, holder)
+	}
+	return f.holdByName(holder, number)
+}
+
+// holdInLocal notes that a local has a number from a token on, and returns the reads of it.
+func (f *numberFlow) holdInLocal(d syntax.Declaration, number readings, after int) (reads []token.Range) {
+	const mostUses = 32
+	f.locals[d.At] = number
+	uses, _ := f.usesOfLocal(d, mostUses)
+	for _, use := range uses {
+		if use > after && !f.Is(use-1, "&") && !f.Is(use+1, "=") {
+			reads = append(reads, token.At(use))
+		}
+	}
+	return reads
+}
+
+// holdByName notes that the member, global or function at a token has a number, and returns the file's reads or calls of it.
+// Types are not known, so the members of one name count as one.
+func (f *numberFlow) holdByName(holder int, number readings) (reads []token.Range) {
+	name, isFunction := f.Text(holder), f.Is(holder+1, "(")
+	if f.holders[name] {
+		return nil
+	}
+	f.holders[name] = true
+	for use := range f.Uses(name) {
+		_, declares := f.Declaration(use)
+		_, isLocal := f.DeclarationOf(use)
+		last := use
+		if isFunction {
+			last = f.Partner(use + 1)
+		}
+		if declares || isLocal && !f.IsMember(use) || !f.InCode(use) || f.Is(use+1, "=") || f.Is(use+1, "(") != isFunction || last < use {
+			continue
+		}
+		read, ok := f.Operand(last)
+		if _, known := f.fields[read.First]; ok && !known && !f.Is(read.First-1, "&") {
+			f.fields[read.First], reads = fieldRead{last, number}, append(reads, read)
+		}
+	}
+	return reads
+}
+
+// isPrivate reports whether no other file is likely to read the member, global or function at a token.
+func (f *numberFlow) isPrivate(holder int) bool {
+	return len(f.Node.Includers) == 0 && f.AnyUse(f.Text(holder), "is private", func(use int) bool {
+		d, ok := f.Declaration(use)
+		if !ok || d.IsLocal() {
+			return false
+		}
+		if f.Is(use+1, "(") {
+			return f.Find(d.Specifiers, "static") >= 0 || d.Scope == syntax.AnonymousNamespace || f.Has("main")
+		}
+		return f.Find(d.Specifiers, "extern") < 0
+	})
 }
 
 // read spells an expression for each platform.
@@ -92,19 +155,26 @@ func (f *numberFlow) read(expression token.Range) (r readings) {
 	return r
 }
 
-// followLocal returns what becomes of the number in a local, from a token on.
-func (f *numberFlow) followLocal(d syntax.Declaration, after int) (found []numberUse) {
-	const mostUses = 32
-	uses, _ := f.usesOfLocal(d, mostUses)
-	for _, use := range uses {
-		if use > after && !f.Is(use-1, "&") && !f.Is(use+1, "=") {
-			found = append(found, f.follow(token.At(use))...)
-		}
+func (f *numberFlow) followAll(numbers []token.Range) (found []numberUse) {
+	for _, number := range numbers {
+		found = append(found, f.follow(number)...)
 	}
 	return found
 }
 
-// follow returns what becomes of the number that an expression gives, through arithmetic, casts and locals.
+// followHolder returns what becomes of a value that goes into the member, global or function at a token, which may be -1.
+func (f *numberFlow) followHolder(holder int, use numberUse) []numberUse {
+	if f.Kind(holder) != token.Identifier {
+		return []numberUse{use}
+	}
+	found := f.followAll(f.holdByName(holder, f.read(use.at)))
+	if len(found) == 0 || !f.isPrivate(holder) {
+		found = append(found, use)
+	}
+	return found
+}
+
+// follow returns what becomes of the number that an expression gives, through arithmetic, casts, variables and the file's functions.
 func (f *numberFlow) follow(number token.Range) (found []numberUse) {
 	if f.budget--; f.budget < 0 {
 		return nil
@@ -142,7 +212,7 @@ func (f *numberFlow) follow(number token.Range) (found []numberUse) {
 			}
 			return found
 		case "return_statement":
-			return append(found, numberUse{kept, value})
+			return append(found, f.followHolder(f.FunctionName(f.innermostFunction(value.First)), numberUse{returned, value})...)
 		case "init_declarator", "assignment_expression":
 			return append(found, f.followStore(parent.Tokens.First, value)...)
 		default:
@@ -161,13 +231,12 @@ func (f *numberFlow) followStore(target int, value token.Range) []numberUse {
 		d, ok = f.DeclarationOf(target)
 	}
 	if !ok || !d.IsLocal() || target != value.First-2 {
-		return []numberUse{{kept, value}}
+		return f.followHolder(value.First-2, numberUse{kept, value})
 	}
 	if f.locals[d.At] != nil {
 		return nil // its uses are followed already
 	}
-	f.locals[d.At] = f.read(value)
-	return f.followLocal(d, value.Last)
+	return f.followAll(f.holdInLocal(d, f.read(value), value.Last))
 }
 
 // mindsROCm reports whether token i is in a branch for ROCm, or in a function that tells the platforms apart.

@@ -16,7 +16,7 @@ var _ = register(Rule{
 		Why: `CUDA 12.4 is 12040. HIP gives 10,000,000 times its major version, plus 100,000 times the minor one, plus a build number:
 ROCm 7.2.4 is 70253211. hiprtcVersion always gives 9.0.
 
-It is reported if the number is divided, if it leaves the function, or if a test of it comes out otherwise than for CUDA 12.4.`,
+It is reported if the number is divided, if it leaves the file, or if a test of it comes out otherwise than for CUDA 12.4.`,
 		Bad: `int major_version() {
   int v = 0;
   cudaRuntimeGetVersion(&v);
@@ -52,12 +52,8 @@ func checkVersionNumbers(p *Pass) {
 }
 
 func checkVersionQuery(flow *numberFlow, call int, argument token.Range, numbers []int) {
-	local, ok := flow.receive(argument, readingsOf(numbers))
-	if !ok {
-		return
-	}
 	message := fmt.Sprintf("%s gives a number such as %d on ROCm, where this code expects one such as %d", flow.Text(call), numbers[1], numbers[0])
-	for _, use := range flow.followLocal(local, call) {
+	for _, use := range flow.followAll(flow.receive(argument, readingsOf(numbers))) {
 		if use.fate == passed {
 			continue
 		}
