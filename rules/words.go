@@ -51,6 +51,16 @@ type WordLists struct {
 		SizeAttributes   []string `toml:"size_attributes"`
 		AttributeQueries []string `toml:"attribute_queries"`
 	} `toml:"warp"`
+	Values struct {
+		UnsignedCounts      map[string]int    `toml:"unsigned_counts"`
+		UnfusedProducts     []string          `toml:"unfused_products"`
+		UnfusedSums         []string          `toml:"unfused_sums"`
+		WholeHalves         []string          `toml:"whole_halves"`
+		HalfPairs           []string          `toml:"half_pairs"`
+		BfloatPairs         []string          `toml:"bfloat_pairs"`
+		WrongForBfloatPairs map[string]string `toml:"wrong_for_bfloat_pairs"`
+		ScalingDivisions    []string          `toml:"scaling_divisions"`
+	} `toml:"values"`
 	Groups struct {
 		ExtraHeaders []string `toml:"extra_headers"`
 		ExtraNames   []string `toml:"extra_names"`

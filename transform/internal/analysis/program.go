@@ -30,6 +30,7 @@ type Program struct {
 	usesCUB   []bool
 	opensCUB  []bool
 	underNVCC []bool // nvcc reads it, after its implicit headers
+	readAsC   []bool
 	exports   exports
 	linkage   *Linkage
 	includers sync.Map // see spreadUp
@@ -176,6 +177,7 @@ func (p *Program) spreadTraits() {
 	p.usesGPU = including(func(file *units.File) bool { return file.HasGPUCode })
 	p.usesCUB = including(func(file *units.File) bool { return file.UsesCUB })
 	p.opensCUB = including(func(file *units.File) bool { return file.OpensCUB })
+	p.readAsC = p.Graph.Spread(p.Graph.Where(func(file *units.File) bool { return strings.HasSuffix(file.Path, ".c") }), units.Down)
 	p.underNVCC = p.Graph.Spread(p.Graph.Where(func(file *units.File) bool {
 		return file.Language == project.CUDASource || file.HasKernels || strings.HasSuffix(file.Path, ".cuh") || file.WasCUDA()
 	}), units.Down)
@@ -208,3 +210,6 @@ func (f *File) UnderNVCC() bool {
 
 // IsReadByNVCC is UnderNVCC, and also true of plain C++ that such a file includes.
 func (f *File) IsReadByNVCC() bool { return f.program.underNVCC[f.Node.ID] }
+
+// IsReadAsC reports whether the file is a C source, or a header of one.
+func (f *File) IsReadAsC() bool { return f.program.readAsC[f.Node.ID] }

@@ -36,7 +36,7 @@ func (p *planner) rewriteCall(i int, call syntax.Call, rewrite rules.Call) {
 	callee, _, _ := strings.Cut(rewrite.Text[0], "(")
 	var newCallee Intent = Substitute{callee}
 	if strings.HasPrefix(callee, compat.Namespace+"::") {
-		if p.OnlyRenames() {
+		if helper, _ := compat.Named(callee); p.OnlyRenames() || helper.Differs && (p.IsReadAsC() || !p.Shared(i)) {
 			return
 		}
 		newCallee = UseHelper{p.needHelper(i, callee)}

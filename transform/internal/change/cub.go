@@ -18,7 +18,7 @@ func (p *planner) fixCUBWidths() {
 			case !p.mayChange(i) || !p.Shared(i) || !p.MeansCUB(i):
 			case width.Helper == "":
 				p.fixCUBWidth(i, width)
-			case p.Is(i+1, "("):
+			case p.Is(i+1, "(", "<"):
 				p.useHelper(token.Range{First: i - 2*min(1, len(p.Qualifier(i))), Last: i}, width.Helper)
 			}
 		}

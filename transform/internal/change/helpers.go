@@ -1,6 +1,8 @@
 package change
 
 import (
+	"strings"
+
 	"github.com/hipshift/hipshift/rules"
 	"github.com/hipshift/hipshift/transform/internal/analysis"
 	"github.com/hipshift/hipshift/transform/internal/compat"
@@ -41,10 +43,19 @@ func (p *planner) callHelpers() {
 
 func (p *planner) mayCall(i int, helper compat.Helper) bool {
 	switch {
-	case helper.Warp && !p.Shared(i):
-		return false // written for AMD's own width
+	case (helper.Warp || helper.Differs) && !p.Shared(i):
+		return false // written for AMD's own width, or for HIP's meaning
+	case helper.Differs && p.isHiddenByMacro(i, strings.TrimPrefix(helper.Name, compat.Namespace+"::")):
+		return false // HIP's own at least compiles, and a rule reports where it differs
 	case analysis.IsEverydayName(p.Text(i)):
 		return p.Is(i+1, "(") && (p.UsesGPU() || p.SpaceOf(i) != syntax.Host)
 	}
 	return true
+}
+
+// isHiddenByMacro reports whether a macro of the project would rewrite a name that is put at token i.
+// In that macro's own body, as in `#define popc __popc`, it would not.
+func (p *planner) isHiddenByMacro(i int, name string) bool {
+	directive, inside := p.DirectiveOf(i)
+	return len(p.Graph().Definitions(name)) > 0 && (!inside || !p.Is(directive.First+2, name))
 }

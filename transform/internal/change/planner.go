@@ -31,6 +31,7 @@ var steps = []func(*planner){
 	(*planner).rewriteCalls,
 	(*planner).convertGraphicsArguments,
 	(*planner).callHelpers,
+	(*planner).keepRawHalfBits,
 	(*planner).supplyOverloads,
 	(*planner).preferOwnOperators,
 	(*planner).preferOwnAtomics,

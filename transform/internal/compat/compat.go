@@ -37,6 +37,8 @@ type Helper struct {
 	Part Part
 	// Warp is set when the helper's meaning depends on the warp width.
 	Warp bool
+	// Differs is set when HIP has the function too, with another meaning.
+	Differs bool
 }
 
 // Replacement returns the helper for a CUDA function that is always replaced. Only the name changes, never the arguments.

@@ -36,7 +36,9 @@ func everyUse(t *testing.T, w compat.Width, rocm string, admit func(compat.Helpe
 		text += convert(t, readFixture(t, fixture), w, rocm)
 	}
 	text += readFixture(t, "named.hip") + instantiateTiles +
-		mentions(func(h compat.Helper) bool { return admit(h) && (w == compat.Warp32 || h.Name != "hipshift::warp_size") })
+		mentions(func(h compat.Helper) bool {
+			return admit(h) && (w == compat.Warp32 || h.Name != "hipshift::warp_size" && h.Name != "hipshift::warp_mask")
+		})
 	return writeFile(t, withHeader(t, w), "every_use.cu", text)
 }
 

@@ -17,8 +17,8 @@ func TestHelpersMatchTheirDefinitions(t *testing.T) {
 	}{
 		{"integers", "integers", []string{"integer", "dot", "simd", "bitfield", "cache", "control", "atomic"},
 			[]string{"-fsanitize=undefined", "-fno-sanitize=shift-base", "-fno-sanitize-recover", fixturePath("emulator.cpp")}},
-		{"rounded", "rounded", []string{"rounded"}, nil},
-		{"halves", "halves", []string{"half", "bfloat", "half_math"}, nil},
+		{"rounded", "rounded", []string{"rounded", "nearest"}, nil},
+		{"halves", "halves", []string{"half", "bfloat", "half_math", "half_edges", "saturating"}, nil},
 		{"host", "host", []string{"managed", "context", "graph"}, nil},
 		{"host, advice by location", "host", []string{"managed"}, []string{"-DADVISE_TAKES_LOCATION"}},
 	} {

@@ -12,10 +12,21 @@ var sources embed.FS
 // forwardsMarker is the line of a part that stands for the forwarding of its helpers to CUDA's originals.
 const forwardsMarker = "// @forwards\n"
 
-// Header returns the whole of hipshift_compat.h.
-func Header(w Width) string {
+// Header returns hipshift_compat.h with the given parts and those they depend on.
+// It always has the overloads, since nothing in converted code shows whether it relies on them.
+func Header(w Width, parts []Part) string {
 	return heading(w) + "// Each part has its own guard, so including this file after a further HIP header adds the parts that need it.\n\n" +
-		render(w, loadIndex().sections)
+		render(w, withDependencies(append(slices.Clip(parts), Overloads().Part)))
+}
+
+// PartsOf returns the parts that a generated header has, by their guards.
+func PartsOf(header string) (parts []Part) {
+	for _, s := range loadIndex().sections {
+		if guard := "!defined(HIPSHIFT_PART_" + strings.ToUpper(s.Name) + ")"; strings.Contains(header, guard) {
+			parts = append(parts, s.Part)
+		}
+	}
+	return parts
 }
 
 // heading is the first lines, which are a part of the header's format: [WidthOf] reads them.
@@ -42,6 +53,14 @@ func WidthOf(header string) (Width, bool) {
 // Inline returns the given parts and those they depend on, for a file that cannot include the header.
 // The text is marked so that hipshift leaves it alone, and is empty if there are no parts.
 func Inline(w Width, parts []Part) string {
+	if len(parts) == 0 {
+		return ""
+	}
+	return "// hipshift: off\n" + render(w, withDependencies(parts)) + "// hipshift: on\n"
+}
+
+// withDependencies returns the sections of some parts and of all that they need, in the header's order.
+func withDependencies(parts []Part) []*section {
 	wanted := map[string]bool{}
 	for _, p := range parts {
 		wanted[p.Name] = true
@@ -56,11 +75,8 @@ func Inline(w Width, parts []Part) string {
 			wanted[name] = true
 		}
 	}
-	if len(chosen) == 0 {
-		return ""
-	}
 	slices.Reverse(chosen)
-	return "// hipshift: off\n" + render(w, chosen) + "// hipshift: on\n"
+	return chosen
 }
 
 func render(w Width, sections []*section) string {

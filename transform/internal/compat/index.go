@@ -41,6 +41,7 @@ type entry struct {
 	// listed is the CUDA name, or for useNamed the helper's own.
 	listed  string
 	use     use
+	differs bool
 	section *section
 }
 
@@ -50,7 +51,7 @@ func (e *entry) get() (Helper, bool) {
 	if e == nil {
 		return Helper{}, false
 	}
-	return Helper{Name: namespace + e.unqualified(), Part: e.section.Part, Warp: e.section.warp}, true
+	return Helper{Name: namespace + e.unqualified(), Part: e.section.Part, Warp: e.section.warp, Differs: e.differs}, true
 }
 
 type index struct {
@@ -71,7 +72,7 @@ func (x *index) named(helper string) (Helper, bool) {
 var loadIndex = sync.OnceValue(buildIndex)
 
 func buildIndex() *index {
-	const expectedNames = 400
+	const expectedNames = 600
 	x := &index{byCUDAName: make(map[string]*entry, expectedNames), byUnqualified: make(map[string]*entry, expectedNames)}
 	byPart := map[string]*section{}
 	for row := range rows(partsTable) {
@@ -81,10 +82,13 @@ func buildIndex() *index {
 	}
 	for row := range rows(helpersTable) {
 		s := byPart[row[0]]
+		where, differs := strings.CutSuffix(row[1], " differs")
 		for name := range strings.FieldsSeq(row[2]) {
-			e := &entry{listed: name, use: use(row[1]), section: s}
-			s.entries = append(s.entries, e)
-			x.byUnqualified[e.unqualified()] = e
+			e := &entry{listed: name, use: use(where), differs: differs, section: s}
+			if x.byUnqualified[e.unqualified()] == nil { // an old name without underscores shares the helper of the new
+				s.entries = append(s.entries, e)
+				x.byUnqualified[e.unqualified()] = e
+			}
 			if e.use != useNamed {
 				x.byCUDAName[name] = e
 			}

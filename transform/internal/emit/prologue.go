@@ -21,7 +21,6 @@ type Prologue struct {
 	top     place    // after the opening comment and the include guard
 	later   place    // after the includes of ROCm that open the file
 	present []string // the includes that open the file
-	helpers bool     // the generated header is among them
 }
 
 type place struct {
@@ -50,7 +49,9 @@ func (p Prologue) Edit(needs change.Needs, helpers string) source.Edit {
 	for _, header := range headers {
 		text.WriteString("#include <" + header + ">\n")
 	}
-	if len(needs.Parts) > 0 && (!p.helpers || len(headers) > 0 || !strings.HasPrefix(helpers, "#include")) {
+	// The generated header of another folder does not do: it has only the parts that its own code uses.
+	isIncluded := slices.ContainsFunc(p.present, func(name string) bool { return helpers == `#include "`+name+"\"\n" })
+	if len(needs.Parts) > 0 && (!isIncluded || len(headers) > 0) {
 		text.WriteString(helpers)
 	}
 	switch {
@@ -84,7 +85,6 @@ func PlacePrologue(f *analysis.File, plan *change.Plan) Prologue {
 		if edge.To != nil || !rocm && !generated && !project.IsSystemHeader(name) {
 			break
 		}
-		p.helpers = p.helpers || generated
 		if p.present = append(p.present, strings.Clone(name)); rocm || generated {
 			p.later = pastDirective(f, step)
 			p.later.lineIsUnended = p.later.lineIsUnended && name != ""

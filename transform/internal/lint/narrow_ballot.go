@@ -12,7 +12,7 @@ var _ = register(Rule{
 		Name:     "narrow-ballot",
 		Severity: source.Warning,
 		Summary:  "A ballot is cut to 32 bits, which loses half of a 64-lane wavefront.",
-		Why: `On AMD GPUs __ballot, __ballot_sync, __activemask and the match functions give 64 bits. Storing that in an
+		Why: `On AMD GPUs __ballot, __ballot_sync, __activemask, the match functions and cub::WarpMask give 64 bits. Storing that in an
 unsigned, or passing it to __popc, __ffs, __clz or __brev, compiles and drops lanes 32 to 63.
 There is no finding if every one of the project's targets has 32 lanes.`,
 		Bad:  `__device__ int count(bool p) { return __popc(__ballot(p)); }`,
@@ -24,6 +24,7 @@ There is no finding if every one of the project's targets has 32 lanes.`,
 })
 
 func checkBallots(p *Pass) {
+	p.checkCUBMasks()
 	for i := range p.Uses(rules.Words().Warp.Ballots...) {
 		if !p.Is(i+1, "(") || !p.onHardwareWidth(i) || p.branchesOnWidth(i) {
 			continue
@@ -35,6 +36,14 @@ func checkBallots(p *Pass) {
 			p.reportBitFunction(to.Function, i)
 		case to.Variable >= 0 && p.Function(i) >= 0:
 			p.followBallot(i, to.Variable)
+		}
+	}
+}
+
+func (p *Pass) checkCUBMasks() {
+	for i := range p.Uses("WarpMask") {
+		if p.Is(i+1, "<") && p.MeansCUB(i) && p.onHardwareWidth(i) && widthOfType(p.Texts(p.DestinationOf(i).Type)) == narrow {
+			p.reportBallot(i, i, "is kept in 32 bits", "keep it in an auto, which has the width of each platform's mask")
 		}
 	}
 }

@@ -12,31 +12,44 @@ using half_of = typename std::enable_if<is_half_or_bfloat<Ta>::value || is_half_
 template <class T> struct halves {
   unsigned short bits[sizeof(T) / 2];
 
-  HIPSHIFT_DEVICE float get(unsigned i) const {
+  HIPSHIFT_HOST_DEVICE float get(unsigned i) const {
     return is_half<T>::value ? static_cast<float>(bit_cast<_Float16>(bits[i])) : from_bfloat_bits(bits[i]);
   }
   // A float has over twice the digits, so a sum or a product rounded through it is rounded correctly.
-  HIPSHIFT_DEVICE void set(unsigned i, float x) {
-    bits[i] = x != x              ? 0x7fff
-              : is_half<T>::value ? bit_cast<unsigned short>(static_cast<_Float16>(x))
-                                  : to_bfloat_bits(x, rounding::rn);
+  HIPSHIFT_HOST_DEVICE void set(unsigned i, float x) {
+    bits[i] = is_half<T>::value ? bit_cast<unsigned short>(static_cast<_Float16>(x)) : to_bfloat_bits(x, rounding::rn);
   }
 };
 
-template <class T, class Op> HIPSHIFT_DEVICE T each_half(T a, T b, Op op) {
+template <class T, class Op> HIPSHIFT_HOST_DEVICE T each_half(T a, T b, Op op) {
   auto x = bit_cast<halves<T>>(a), y = bit_cast<halves<T>>(b);
   for (unsigned i = 0; i < sizeof(T) / 2; ++i) x.set(i, op(x.get(i), y.get(i)));
   return bit_cast<T>(x);
 }
-template <class T, class Test> HIPSHIFT_DEVICE unsigned test_halves(T a, T b, Test test) {
+template <class T, class Test> HIPSHIFT_HOST_DEVICE unsigned test_halves(T a, T b, Test test) {
   const auto x = bit_cast<halves<T>>(a), y = bit_cast<halves<T>>(b);
-  return (test(x.get(0), y.get(0)) ? 0xffffu : 0) | (test(x.get(1), y.get(1)) ? 0xffff0000u : 0);
+  unsigned mask = 0;
+  for (unsigned i = 0; i < sizeof(T) / 2; ++i) mask |= test(x.get(i), y.get(i)) ? 0xffffu << 16 * i : 0;
+  return mask;
 }
 template <class T> HIPSHIFT_DEVICE T relu(T a) {
   return detail::each_half(a, a, [](float x, float) { return x <= 0 ? 0.0f : x; });
 }
-// Orders -0 before +0.
-HIPSHIFT_DEVICE bool precedes(float x, float y) { return x < y || (x == y && bit_cast<int>(x) < bit_cast<int>(y)); }
+// A NaN loses to a number, and -0 is less than +0, as in the GPU's instruction.
+HIPSHIFT_HOST_DEVICE float larger(float x, float y) {
+#ifdef __HIP_DEVICE_COMPILE__
+  return __builtin_fmaxf(x, y);
+#else
+  return x != x || x < y || (x == y && bit_cast<int>(x) < 0) ? y : x;
+#endif
+}
+HIPSHIFT_HOST_DEVICE float smaller(float x, float y) {
+#ifdef __HIP_DEVICE_COMPILE__
+  return __builtin_fminf(x, y);
+#else
+  return -larger(-x, -y);
+#endif
+}
 }  // namespace detail
 
 #define HIPSHIFT_HALF_OP(name, result)                                                     \
@@ -52,10 +65,10 @@ HIPSHIFT_HALF_OP(hsub_rn, x - y)
 HIPSHIFT_HALF_OP(hsub2_rn, x - y)
 HIPSHIFT_HALF_OP(hmul_rn, x * y)
 HIPSHIFT_HALF_OP(hmul2_rn, x * y)
-HIPSHIFT_HALF_OP(hmax2, x != x || detail::precedes(x, y) ? y : x)
-HIPSHIFT_HALF_OP(hmin2, x != x || detail::precedes(y, x) ? y : x)
-HIPSHIFT_HALF_OP(hmax2_nan, y != y || detail::precedes(x, y) ? y : x)
-HIPSHIFT_HALF_OP(hmin2_nan, y != y || detail::precedes(y, x) ? y : x)
+HIPSHIFT_HALF_OP(hmax2, detail::larger(x, y))
+HIPSHIFT_HALF_OP(hmin2, detail::smaller(x, y))
+HIPSHIFT_HALF_OP(hmax2_nan, x != x || y != y ? x + y : detail::larger(x, y))
+HIPSHIFT_HALF_OP(hmin2_nan, x != x || y != y ? x + y : detail::smaller(x, y))
 #undef HIPSHIFT_HALF_OP
 
 #define HIPSHIFT_HALF_TEST(name, test)                                                                \

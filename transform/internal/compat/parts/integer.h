@@ -11,6 +11,12 @@ HIPSHIFT_MIN_MAX(ll, long long)
 HIPSHIFT_MIN_MAX(ull, unsigned long long)
 #undef HIPSHIFT_MIN_MAX
 
+// HIP's differ in the sign of their result.
+HIPSHIFT_DEVICE int popc(unsigned x) { return __builtin_popcount(x); }
+HIPSHIFT_DEVICE int popcll(unsigned long long x) { return __builtin_popcountll(x); }
+HIPSHIFT_DEVICE int ffs(int x) { return x ? __builtin_ctz(x) + 1 : 0; }
+HIPSHIFT_DEVICE unsigned fns(unsigned mask, unsigned base, int offset) { return __fns32(mask, base, offset); }
+
 // HIP has two overloads, and uint64_t fits neither better.
 HIPSHIFT_DEVICE int ffsll(long long x) { return x ? __builtin_ctzll(x) + 1 : 0; }
 

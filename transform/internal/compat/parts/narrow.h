@@ -1,4 +1,4 @@
-// What conversions to and from 16-bit floats share.
+// What conversions to narrower types share.
 #if defined(__cplusplus) && !defined(HIPSHIFT_PART_NARROW)
 #define HIPSHIFT_PART_NARROW
 #ifndef __HIP_PLATFORM_NVIDIA__
@@ -30,16 +30,31 @@ HIPSHIFT_HOST_DEVICE unsigned short to_bfloat_bits(float x, rounding mode) {
   return static_cast<unsigned short>((bits + carry) >> 16);
 }
 
-// As PTX converts: out of range saturates, and NaN gives 0, or only the top bit for 64-bit types.
-template <class T> HIPSHIFT_HOST_DEVICE T to_integer(float x, rounding mode) {
+#define HIPSHIFT_WHOLE(T, suffix)                          \
+  HIPSHIFT_HOST_DEVICE T whole(T x, rounding mode) {       \
+    return mode == rounding::rn   ? __builtin_rint##suffix(x)  \
+           : mode == rounding::rz ? x                          \
+           : mode == rounding::ru ? __builtin_ceil##suffix(x)  \
+                                  : __builtin_floor##suffix(x); \
+  }
+HIPSHIFT_WHOLE(float, f)  // toward zero is left to the cast that follows
+HIPSHIFT_WHOLE(double, )
+#undef HIPSHIFT_WHOLE
+
+// As PTX converts: out of range saturates, and NaN gives 0, or only the top bit if either type has 64 bits.
+template <class T, class Float> HIPSHIFT_HOST_DEVICE T to_integer(Float x, rounding mode) {
   constexpr T least = (std::numeric_limits<T>::min)(), most = (std::numeric_limits<T>::max)();
-  if (x != x) return static_cast<T>(sizeof(T) == 8 ? 1ull << 63 : 0);
-  x = mode == rounding::rn   ? __builtin_rintf(x)
-      : mode == rounding::rz ? __builtin_truncf(x)
-      : mode == rounding::ru ? __builtin_ceilf(x)
-                             : __builtin_floorf(x);
-  return x <= static_cast<float>(least) ? least : x >= static_cast<float>(most) ? most : static_cast<T>(x);
+  if ((sizeof(T) == 8 || sizeof(Float) == 8) && x != x) return static_cast<T>(1ull << (8 * sizeof(T) - 1));
+  x = whole(x, mode);
+#ifdef __HIP_DEVICE_COMPILE__
+  // The instruction for 32 bits does the rest. Only the optimizer, given a constant, would not.
+  if (sizeof(T) == 4 && !__builtin_constant_p(x)) return static_cast<T>(x);
+#endif
+  return x != x ? 0 : x <= static_cast<Float>(least) ? least : x >= static_cast<Float>(most) ? most : static_cast<T>(x);
 }
+
+// To the range from +0 to 1, where NaN gives +0.
+HIPSHIFT_HOST_DEVICE float saturated(float x) { return x > 0 ? __builtin_fminf(x, 1) : 0; }
 }  // namespace detail
 }  // namespace hipshift
 #endif

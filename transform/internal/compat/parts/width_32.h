@@ -13,6 +13,11 @@ constexpr mask_t full_mask = 0xffffffffu;
 
 HIPSHIFT_HOST_DEVICE constexpr int logical_warp_size(int /*hardware*/) { return warp_size; }
 
+// cub::WarpMask: the lanes of the logical warp with some index in a warp.
+template <int Lanes, int /*architecture*/ = 0> HIPSHIFT_HOST_DEVICE constexpr mask_t warp_mask(unsigned index) {
+  return full_mask >> (warp_size - Lanes) << (Lanes < warp_size && (Lanes & (Lanes - 1)) == 0 ? index * Lanes : 0);
+}
+
 inline hipError_t device_get_attribute(int* value, hipDeviceAttribute_t attribute, int device) {
   const hipError_t status = hipDeviceGetAttribute(value, attribute, device);
   if (status == hipSuccess && attribute == hipDeviceAttributeWarpSize) *value = warp_size;
