@@ -19,6 +19,8 @@ type OverloadTables struct {
 	DeviceOnly struct {
 		Functions []string `toml:"functions"`
 		Helpers   []string `toml:"helpers"`
+		// Before has the functions that the host can call from some release on.
+		Before map[string]Version `toml:"before"`
 	} `toml:"device_only"`
 	Shapes    []LackingShape    `toml:"shape"`
 	Arguments []LackingArgument `toml:"argument"`
@@ -29,20 +31,26 @@ type OverloadTables struct {
 type LackingShape struct {
 	Plain    map[string][]int `toml:"plain"`    // by function
 	Returned map[string][]int `toml:"returned"` // the same for a call such as tex2D<float>(...), which returns what it reads
-	What     string           `toml:"what"`
-	Help     string           `toml:"help"`
+	Lack
+}
+
+// Lack says what is wrong with a call, and when.
+type Lack struct {
+	Before   Version `toml:"before"`   // the first release that takes the call, if any
+	Compiles bool    `toml:"compiles"` // and does something else
+	What     string  `toml:"what"`
+	Help     string  `toml:"help"`
 }
 
 // LackingArgument is a type of argument with which HIP's function does not compile, or does something else.
 type LackingArgument struct {
 	Functions []string `toml:"functions"`
-	FromEnd   int      `toml:"from_end"` // 1 is the last argument
-	Types     []string `toml:"types"`    // of a variable
+	FromStart int      `toml:"from_start"` // 1 is the first argument
+	FromEnd   int      `toml:"from_end"`   // 1 is the last argument
+	Types     []string `toml:"types"`      // of a variable
 	Constants []string `toml:"constants"`
 	Since     Version  `toml:"since"`
-	Compiles  bool     `toml:"compiles"`
-	What      string   `toml:"what"`
-	Help      string   `toml:"help"`
+	Lack
 }
 
 // LackingFields is fields that HIP's form of some structs lacks.

@@ -1,6 +1,7 @@
 package change
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -32,6 +33,10 @@ func (p *planner) rewriteCalls() {
 	}
 }
 
+var helperAroundArgument = regexp.MustCompile(`[(,] *(` + compat.Namespace + `::\w+)\(`)
+
+func (p *planner) isC() bool { return strings.HasSuffix(p.Node.Path, ".c") }
+
 func (p *planner) rewriteCall(i int, call syntax.Call, rewrite rules.Call) {
 	callee, _, _ := strings.Cut(rewrite.Text[0], "(")
 	var newCallee Intent = Substitute{callee}
@@ -40,6 +45,12 @@ func (p *planner) rewriteCall(i int, call syntax.Call, rewrite rules.Call) {
 			return
 		}
 		newCallee = UseHelper{p.needHelper(i, callee)}
+	}
+	for _, helper := range helperAroundArgument.FindAllStringSubmatch(strings.Join(rewrite.Text, ""), -1) {
+		if p.OnlyRenames() || p.isC() {
+			return
+		}
+		p.needHelper(i, helper[1])
 	}
 	name, _ := p.Rules().Name(p.Text(i))
 	p.count(name.Library, 0)
@@ -64,7 +75,7 @@ func (p *planner) rewriteCall(i int, call syntax.Call, rewrite rules.Call) {
 // C has no overloads to make up for.
 func (p *planner) isNeedlessCast(argument token.Range, before, after string) bool {
 	return strings.HasPrefix(before, "reinterpret_cast<") && strings.Contains(before, "void *") && after == ")" &&
-		(p.Find(token.Range{First: argument.First, Last: min(argument.Last, argument.First+3)}, "void") >= 0 || strings.HasSuffix(p.Node.Path, ".c"))
+		(p.Find(token.Range{First: argument.First, Last: min(argument.Last, argument.First+3)}, "void") >= 0 || p.isC())
 }
 
 // gapsOf returns the text before and after each argument, if a rewrite keeps them all in order.

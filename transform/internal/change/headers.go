@@ -24,7 +24,7 @@ func (p *planner) findNeededHeaders() {
 		if !mayNeed || p.Gets(header) || slices.ContainsFunc(implied.Or, p.Gets) || slices.Contains(p.Needs.Headers, header) {
 			continue
 		}
-		if forHeaders || p.usesImplied(implied) {
+		if hip, _ := p.Rules().HIPHeader(header); hip.Since <= p.Matrix().Newest && (forHeaders || p.usesImplied(implied)) {
 			headers = append(headers, header)
 		}
 	}

@@ -27,7 +27,7 @@ void tune() { hipFuncSetCacheConfig(blur, hipFuncCachePreferShared); }`,
 void tune() { hipFuncSetCacheConfig(reinterpret_cast<const void *>(blur), hipFuncCachePreferShared); }`,
 	},
 	Cue:    namesHIP,
-	Tracks: rules.Overloads().DeviceOnly.Functions,
+	Tracks: deviceOnlyFunctions(),
 	Check:  checkCallSignatures,
 })
 

@@ -2,9 +2,10 @@ package lint
 
 import (
 	"cmp"
-	"fmt"
+	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hipshift/hipshift/rules"
 	"github.com/hipshift/hipshift/transform/internal/analysis"
@@ -17,9 +18,28 @@ import (
 
 // checkLackingOverloads is the part of call-signature that reads data/overloads.toml.
 func (p *Pass) checkLackingOverloads() {
+	// A call gets only its first finding, so those that do not compile come first.
+	p.checkLackingCalls(false)
+	p.checkLackingCalls(true)
+	if p.UnderNVCC() || p.Node.Language == project.HIPSource {
+		p.checkHostCalls()
+	}
+}
+
+func (p *Pass) checkLackingCalls(thatCompile bool) {
 	tables := rules.Overloads()
+	for n := range tables.Arguments {
+		if argument := &tables.Arguments[n]; argument.Compiles == thatCompile {
+			for i := range p.UsesInEitherSpelling(argument.Functions...) {
+				p.checkArgument(i, argument)
+			}
+		}
+	}
 	for n := range tables.Shapes {
 		shape := &tables.Shapes[n]
+		if shape.Compiles != thatCompile {
+			continue
+		}
 		for name, counts := range shape.Plain {
 			for i := range p.UsesInEitherSpelling(name) {
 				p.checkShape(i, shape, counts, false)
@@ -31,55 +51,68 @@ func (p *Pass) checkLackingOverloads() {
 			}
 		}
 	}
-	for n := range tables.Arguments {
-		for i := range p.UsesInEitherSpelling(tables.Arguments[n].Functions...) {
-			p.checkArgument(i, &tables.Arguments[n])
-		}
-	}
-	if p.UnderNVCC() || p.Node.Language == project.HIPSource {
-		p.checkHostCalls()
-	}
 }
 
-func (p *Pass) checkShape(i int, shape *rules.LackingShape, counts []int, returnsValue bool) {
+// callWithTemplateArguments also finds a call such as f<float>(x), and says whether it is one.
+func (p *Pass) callWithTemplateArguments(i int) (call syntax.Call, namesType, ok bool) {
 	callee := i
 	if _, end, ok := p.TemplateArguments(i); ok {
 		callee = p.IndexAt(end)
 	}
-	call, ok := p.Call(callee)
+	call, ok = p.Call(callee)
+	return call, callee != i, ok && p.MeansToolkit(i)
+}
+
+func (p *Pass) checkShape(i int, shape *rules.LackingShape, counts []int, returnsValue bool) {
+	call, namesType, ok := p.callWithTemplateArguments(i)
 	// The form that takes a pointer may name its type too.
-	if !ok || returnsValue != (callee != i && !p.Is(call.Open+1, "&")) || !slices.Contains(counts, len(call.Arguments)) || !p.MeansToolkit(i) {
+	if !ok || returnsValue != (namesType && !p.Is(call.Open+1, "&")) {
 		return
 	}
-	last := call.Close - 1
-	if after, _ := p.Changes.After(last); !returnsValue && p.IsBoundaryMode(last) && (after == "" || p.Ported() && strings.HasSuffix(after, "BoundaryModeClamp")) {
-		return // conversion removes the mode, or it has a finding of its own
+	count, last := len(call.Arguments), call.Close-1
+	if after, _ := p.Changes.After(last); p.IsBoundaryMode(last) && (after == "" || p.Ported() && strings.HasSuffix(after, "BoundaryModeClamp")) {
+		count-- // conversion removes the mode, or it has a finding of its own
 	}
-	after, _ := p.Changes.After(i)
-	p.Report(token.At(i), fmt.Sprintf("HIP has no %s %s", after, shape.What), shape.Help).UnlessDeclared(p.Text(i), after)
+	if slices.Contains(counts, count) {
+		p.reportLack(i, shape.Lack)
+	}
 }
 
 func (p *Pass) checkArgument(i int, lacking *rules.LackingArgument) {
-	call, _ := p.Call(i)
-	if len(call.Arguments) < lacking.FromEnd || !p.MeansToolkit(i) {
+	call, _, ok := p.callWithTemplateArguments(i)
+	place := cmp.Or(lacking.FromStart, len(call.Arguments)+1-lacking.FromEnd)
+	if !ok || place < 1 || place > len(call.Arguments) {
 		return
 	}
-	argument := call.Arguments[len(call.Arguments)-lacking.FromEnd]
+	argument := call.Arguments[place-1]
 	written, _ := p.Changes.After(argument.First)
 	isConstant := slices.ContainsFunc(lacking.Constants, func(prefix string) bool { return strings.HasPrefix(written, prefix) })
 	if !isConstant && !p.namesOneOf(p.TypeOfVariableAt(argument.First), lacking.Types) {
 		return
 	}
-	after, _ := p.Changes.After(i)
-	if strings.HasPrefix(after, compat.Namespace+"::") {
+	if after, _ := p.Changes.After(i); strings.HasPrefix(after, compat.Namespace+"::") {
 		return
 	}
-	c := p.Report(token.At(i), after+" "+lacking.What, lacking.Help).UnlessDeclared(p.Text(i), after)
-	if !p.Ported() { // conversion asks older releases for the newer interface
+	if c := p.reportLack(i, lacking.Lack); lacking.Since != 0 && !p.Ported() { // conversion asks older releases for the newer interface
 		c.Configs = p.Matrix().Since(lacking.Since)
 	}
-	if lacking.Compiles {
+}
+
+func (p *Pass) reportLack(i int, lack rules.Lack) *Candidate {
+	after, _ := p.Changes.After(i)
+	c := p.Report(token.At(i), after+" "+lack.What, lack.Help).UnlessDeclared(p.Text(i), after)
+	if lack.Compiles {
 		c.Severity = source.Warning
+	}
+	p.onlyBefore(c, lack.Before)
+	return c
+}
+
+// onlyBefore narrows a candidate to the releases before one, unless that is zero.
+func (p *Pass) onlyBefore(c *Candidate, release rules.Version) {
+	if release != 0 {
+		c.Message += " before ROCm " + release.String()
+		c.Configs = p.Matrix().Lacking(rules.Lifetime{Since: release})
 	}
 }
 
@@ -91,14 +124,20 @@ func (p *Pass) namesOneOf(words, cudaNames []string) bool {
 	})
 }
 
+var deviceOnlyFunctions = sync.OnceValue(func() []string {
+	deviceOnly := &rules.Overloads().DeviceOnly
+	return slices.AppendSeq(slices.Clone(deviceOnly.Functions), maps.Keys(deviceOnly.Before))
+})
+
 func (p *Pass) checkHostCalls() {
 	deviceOnly := &rules.Overloads().DeviceOnly
 	report := func(i int, cuda string) {
 		if p.Is(i+1, "(") && p.Function(i) >= 0 && !p.InDirective(i) && p.SpaceOf(i) == syntax.Host {
-			p.Report(token.At(i), "on ROCm only device code can call "+cuda, "compute it in a kernel, or with plain C++ on the host").UnlessDeclared(cuda)
+			c := p.Report(token.At(i), "on ROCm only device code can call "+cuda, "compute it in a kernel, or with plain C++ on the host")
+			p.onlyBefore(c.UnlessDeclared(cuda), deviceOnly.Before[cuda])
 		}
 	}
-	for i := range p.Uses(deviceOnly.Functions...) {
+	for i := range p.Uses(deviceOnlyFunctions()...) {
 		if p.Changes.Untouched(i) && p.MeansToolkit(i) {
 			report(i, p.Text(i))
 		}
@@ -123,10 +162,7 @@ func (p *Pass) checkLackingFields() {
 				continue
 			}
 			c := p.Report(token.At(i), "HIP's form of this struct has no field "+p.Text(i), cmp.Or(fields.Help, guardIt)).UnlessDeclared(slices.Clone(fields.Types)...)
-			if fields.Since != 0 {
-				c.Message += " before ROCm " + fields.Since.String()
-				c.Configs = p.Matrix().Lacking(rules.Lifetime{Since: fields.Since})
-			}
+			p.onlyBefore(c, fields.Since)
 		}
 	}
 }

@@ -21,6 +21,7 @@ var measureHeader string
 type outcome struct {
 	failure string // the first error; empty if it compiles
 	numbers map[aspect]int64
+	place   int // of a field: how many of its struct's fields lie before it
 }
 
 // batch is probes that one run of a compiler reads.

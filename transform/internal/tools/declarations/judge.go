@@ -54,7 +54,12 @@ func judgeAll(release string, probes []*probe, truth map[int]*outcome, trials ma
 	}
 	counts := tally{}
 	for _, p := range probes {
-		v, why := judge(truth[p.id], trials[p.id], slices.Concat(listed[p.name], listed[p.owner]))
+		entries := slices.Concat(listed[p.name], listed[p.owner])
+		if hasMoved(truth[p.id], trials[p.id].full) {
+			// An entry about a struct's size does not excuse the order of its fields.
+			entries = slices.DeleteFunc(entries, func(d rules.Difference) bool { return !slices.Contains(d.Rules, "field-order") })
+		}
+		v, why := judge(truth[p.id], trials[p.id], entries)
 		if v == silent && slices.ContainsFunc(rules.DifferencesOn("uncaught"), func(d rules.Difference) bool {
 			return d.Includes(version) && slices.Contains(d.Names, p.name)
 		}) {
@@ -113,11 +118,19 @@ func compare(cuda, rocm *outcome) string {
 	for _, a := range slices.Sorted(maps.Keys(cuda.numbers)) {
 		if got, ok := rocm.numbers[a]; !ok {
 			differences = append(differences, a.describe(cuda.numbers[a])+" is not measured")
-		} else if got != cuda.numbers[a] {
+		} else if got != cuda.numbers[a] && a != offsetAspect {
 			differences = append(differences, a.describe(cuda.numbers[a])+" becomes "+a.describe(got))
 		}
 	}
+	if hasMoved(cuda, rocm) {
+		differences = append(differences, fmt.Sprintf("place %d becomes %d", cuda.place, rocm.place))
+	}
 	return strings.Join(differences, ", ")
+}
+
+// hasMoved reports whether a field has another place in its struct. At the same offset, one before it only has another name.
+func hasMoved(cuda, rocm *outcome) bool {
+	return rocm.failure == "" && cuda.place != rocm.place && cuda.numbers[offsetAspect] != rocm.numbers[offsetAspect]
 }
 
 func (a aspect) describe(number int64) string {

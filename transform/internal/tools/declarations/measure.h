@@ -31,4 +31,10 @@ template <class T> struct Value<T, true> {
   __attribute__((host, device)) static constexpr long long of(double x) { return __builtin_bit_cast(long long, x); }
 };
 using Kernel = void(int);
+struct SizeOfBlock {
+  __attribute__((host, device)) unsigned long operator()(int) const { return 0; }
+};
 }  // namespace sweep
+
+// The field's name comes in two pieces, since conversion would take a bare warpSize for the variable.
+#define SWEEP_OFFSET(Struct, start, rest) __builtin_offsetof(Struct, start##rest)

@@ -1,6 +1,7 @@
 package declarations
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"regexp"
@@ -31,8 +32,10 @@ var publicHeaders = []struct {
 	{"curand.h", regexp.MustCompile(`^curand\.`)},
 	{"curand_kernel.h", regexp.MustCompile(`^curand_`)},
 	{"cusparse.h", regexp.MustCompile(`^cusparse`)},
+	{"cusolverSp.h", regexp.MustCompile(`^cusolverSp\.`)},
 	{"cusolverDn.h", regexp.MustCompile(`^cusolver`)},
 	{"nvrtc.h", regexp.MustCompile(`^nvrtc\.`)},
+	{"cuda_profiler_api.h", regexp.MustCompile(`^cuda_profiler_api\.`)},
 	{"cuda_runtime.h", regexp.MustCompile(`^(cuda_\w*runtime|sm_|device_|driver_|vector_|texture_|surface_|library_types|channel_descriptor|math_functions|common_functions)`)},
 }
 
@@ -48,6 +51,7 @@ const (
 	valueAspect
 	sizeAspect
 	alignmentAspect
+	offsetAspect // of a field
 )
 
 // probe is one use of one declaration, on one line.
@@ -151,7 +155,8 @@ func usesOf(d header.Declaration, byName map[string][]header.Declaration) []prob
 			return []probe{{name: d.Name, onDevice: true, what: "the variable " + d.Name, body: measureType("decltype(" + d.Name + ")")}}
 		}
 		field := d.Scope + "::" + d.Name
-		return []probe{{name: field, owner: d.Scope, what: "the field " + field, parameters: d.Scope + " &a", body: "(void)a." + d.Name + ";" + measureType("decltype(a."+d.Name+")")}}
+		body := "(void)a." + d.Name + ";" + measureType("decltype(a."+d.Name+")") + measure(offsetAspect, "SWEEP_OFFSET("+d.Scope+", "+d.Name[:1]+", "+d.Name[1:]+")")
+		return []probe{{name: field, owner: d.Scope, what: "the field " + field, parameters: d.Scope + " &a", body: body}}
 	}
 	return usesOfMacro(d, byName)
 }
@@ -181,19 +186,18 @@ func usesOfMacro(d header.Declaration, byName map[string][]header.Declaration) (
 }
 
 // callsOf returns a call for each place where a function may run, and each number of arguments that it takes.
-// A template's T is float, or a kernel's type where the parameter is one.
 func callsOf(d header.Declaration) (probes []probe) {
 	var parameters, types, arguments []string
 	var arities []int
 	callee := d.Name
-	if d.IsTemplate && !slices.ContainsFunc(d.Parameters, func(words []string) bool { return slices.Contains(words, "T") }) {
+	if d.IsTemplate && !slices.ContainsFunc(slices.Concat(d.Parameters...), func(word string) bool { return templateArguments[word] != "" }) {
 		callee += "<float>"
 	}
 	for n, words := range d.Parameters {
 		if equals := slices.Index(words, "="); equals >= 0 {
 			words, arities = words[:equals], append(arities, n)
 		}
-		if slices.Equal(words, []string{"void"}) {
+		if slices.Equal(words, []string{"void"}) || slices.Equal(words, []string{"..."}) {
 			break
 		}
 		before, after := aroundName(words, d.IsTemplate)
@@ -217,23 +221,29 @@ func callsOf(d header.Declaration) (probes []probe) {
 	return probes
 }
 
+// templateArguments has a type for each name that CUDA gives to a template's parameter.
+var templateArguments = map[string]string{"T": "float", "U": "float", "ExpTypes": "int", "ActTypes": "int", "UnaryFunction": "sweep::SizeOfBlock"}
+
 // aroundName returns a parameter's declaration before and after its name, which it may lack.
 func aroundName(words []string, isTemplate bool) (before, after string) {
+	words = slices.DeleteFunc(slices.Clone(words), func(word string) bool { return word == "..." }) // a pack has one element
 	end := len(words)
-	if bracket := slices.Index(words, "["); bracket >= 0 {
-		end = bracket
+	if closer := slices.IndexFunc(words, func(word string) bool { return word == "[" || word == ")" }); closer >= 0 {
+		end = closer
 	}
-	typeWords, name := slices.Clone(words[:end]), ""
+	start, name := end, ""
 	if last := words[max(0, end-1)]; end > 1 && isIdentifier.MatchString(last) && !header.IsReserved(last) &&
 		slices.ContainsFunc(words[:end-1], func(word string) bool { return !slices.Contains([]string{"const", "volatile", "struct", "enum"}, word) }) {
-		typeWords, name = typeWords[:end-1], last
+		start, name = end-1, last
 	}
-	if t := slices.Index(typeWords, "T"); isTemplate && t >= 0 {
-		if typeWords[t] = "float"; name == "func" || name == "entry" {
-			typeWords[t] = "sweep::Kernel"
+	for n, word := range words {
+		if isTemplate && word == "T" && (name == "func" || name == "entry") {
+			words[n] = "sweep::Kernel"
+		} else if isTemplate {
+			words[n] = cmp.Or(templateArguments[word], word)
 		}
 	}
-	return strings.Join(typeWords, " "), strings.Join(words[end:], "")
+	return strings.Join(words[:start], " "), strings.Join(words[end:], " ")
 }
 
 var isIdentifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)

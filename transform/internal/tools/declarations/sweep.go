@@ -144,6 +144,7 @@ func askNVCC(ctx context.Context, o options, dir string, out io.Writer) ([]*prob
 		}
 		return invalid
 	})
+	rankFields(probes, truth)
 	fmt.Fprintf(out, "nvcc accepts %d of %d generated uses\n", len(probes), len(all.lines))
 	if len(probes) == 0 {
 		return nil, nil, errors.New("there is nothing to sweep")
@@ -178,15 +179,33 @@ func try(ctx context.Context, r rocm, sources, dir string, probes []*probe) (map
 	if err != nil {
 		return nil, err
 	}
+	rankFields(probes, ofFull)
 	trials := map[int]trial{}
 	for _, p := range probes {
 		t := trial{full.probes[p.id], ofFull[p.id], ofRenamed[p.id]}
 		if t.renamed == nil {
 			t.renamed = t.full
 		}
+		t.renamed.place = t.full.place // not all fields of its struct were compiled again
 		trials[p.id] = t
 	}
 	return trials, nil
+}
+
+// rankFields gives each field its place, which is what an initializer without names relies on.
+func rankFields(probes []*probe, outcomes map[int]*outcome) {
+	offsets := map[string][]int64{}
+	for _, p := range probes {
+		if offset, ok := outcomes[p.id].numbers[offsetAspect]; ok {
+			offsets[p.owner] = append(offsets[p.owner], offset)
+		}
+	}
+	for _, p := range probes {
+		if offset, ok := outcomes[p.id].numbers[offsetAspect]; ok {
+			slices.Sort(offsets[p.owner])
+			outcomes[p.id].place = slices.Index(offsets[p.owner], offset)
+		}
+	}
 }
 
 // compileAll compiles together the probes that have the same includes and run in the same place.

@@ -55,6 +55,20 @@ func TestVerdicts(t *testing.T) {
 	}
 }
 
+func TestFieldsAreRankedWithinTheirStruct(t *testing.T) {
+	probes := []*probe{{id: 0, owner: "A"}, {id: 1, owner: "A"}, {id: 2, owner: "A"}, {id: 3, owner: "B"}}
+	outcomes := map[int]*outcome{}
+	for id, offset := range []int64{16, 0, 4, 8} {
+		outcomes[id] = &outcome{numbers: map[aspect]int64{offsetAspect: offset}}
+	}
+	rankFields(probes, outcomes)
+	for id, want := range []int{2, 0, 1, 0} {
+		if got := outcomes[id].place; got != want {
+			t.Errorf("field %d has place %d, want %d", id, got, want)
+		}
+	}
+}
+
 func TestAnErrorInATemplateBelongsToItsProbe(t *testing.T) {
 	failures, inTemplate := failedLines(`batch.cu:3:9: warning: 'Measured<1, 0, 3004>' is deprecated
 /usr/include/a.h:7:3: error: static assertion failed

@@ -91,7 +91,18 @@ func readSnapshot(folder string, release rules.Version) (*snapshot, error) {
 			return nil, err
 		}
 	}
+	for name, d := range s.declared {
+		if isTombstone(d) {
+			delete(s.declared, name)
+			delete(s.words, name)
+		}
+	}
 	return s, nil
+}
+
+// isTombstone reports whether a macro only stands for a removed name, to fail with a better message.
+func isTombstone(d header.Declaration) bool {
+	return !d.TakesArguments && strings.HasPrefix(strings.Join(d.Body, ""), "static_assert(false,")
 }
 
 // isForOthers reports whether a header is for NVIDIA's GPUs or for tracing tools. These name what a program for AMD's cannot use.
