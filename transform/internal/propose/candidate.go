@@ -31,6 +31,7 @@ type candidate struct {
 	graph                    *units.Graph
 	gpuLines, judged, errors int
 	readForROCm              map[string]bool // see isReadForROCm
+	warned                   map[string]bool // the files that have warnings
 }
 
 func (s *survey) newCandidate(calls []conversion) (*candidate, error) {
@@ -101,6 +102,12 @@ func (c *candidate) check() (outcome *pipeline.Outcome, errors []confirm.Finding
 	}
 	if outcome, err = pipeline.Run(w, pipeline.Job{Measures: true, Summaries: c.graph, SkipsBuildFiles: true}); err != nil {
 		return nil, nil, err
+	}
+	c.warned = map[string]bool{}
+	for _, finding := range outcome.Findings {
+		if finding.Severity == source.Warning && finding.File != nil {
+			c.warned[finding.File.Path] = true
+		}
 	}
 	return outcome, slices.DeleteFunc(outcome.Findings, func(f confirm.Finding) bool { return f.Severity != source.Error || f.File == nil }), nil
 }

@@ -14,6 +14,7 @@ import (
 // code is what one C, C++ or CUDA file shows of its project.
 type code struct {
 	usesHIP     bool     // it includes a header of HIP's
+	isEntry     bool     // it starts a program or a Python module, and so is no part of another
 	aliases     int      // CUDA names that it defines as HIP ones
 	needs       string   // something that only NVIDIA has, used outside every #if; or ""
 	includes    []string // the project's files that it includes outside every #if
@@ -73,6 +74,9 @@ func (s *survey) inspect(file string, resolver *project.Resolver) (found code) {
 		case include.Name == "mma.h":
 			found.needs = "WMMA"
 		}
+	}
+	for i := range f.Uses("main", "PYBIND11_MODULE") {
+		found.isEntry = found.isEntry || f.Is(i+1, "(") && (f.Is(i-1, "int") || !f.Is(i, "main"))
 	}
 	for i := range f.Uses("using", "typedef") {
 		if s.isAlias(f.Text(i+1), f.Text(i+3)) || s.isAlias(f.Text(i+2), f.Text(i+1)) {

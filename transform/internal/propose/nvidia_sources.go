@@ -91,6 +91,8 @@ func (c *candidate) whyForOthers(file *units.File, own units.Tally, t trialEvide
 		return "they are in a folder for another GPU platform"
 	case isRaw && file.Language == project.CUDASource && !t.readsHIP[file.ID] && !c.compilesCUDAAsHIP():
 		return "they are CUDA, and nothing converts them"
+	case !fails && c.warned[file.Path] && c.code[file.Path] != nil && c.code[file.Path].isEntry && !c.isWrittenForROCm(file) && c.isUnlisted(file.Path):
+		return "they are programs that no list of the build has, so their warnings call for nothing"
 	case !fails:
 		return ""
 	case c.compilations.Probes[file.Path] && c.compilations.Sources[file.Path].Compiled == eval.No:
