@@ -9,6 +9,7 @@ import (
 	"github.com/hipshift/hipshift/transform/internal/source"
 	"github.com/hipshift/hipshift/transform/internal/syntax"
 	"github.com/hipshift/hipshift/transform/internal/token"
+	"github.com/hipshift/hipshift/transform/internal/units"
 )
 
 var _ = register(Rule{
@@ -21,13 +22,16 @@ bias, and HIP gives its device code only the _fnuz types. gfx950, gfx1200 and gf
 the other encoding compiles, and traps. The bits are not interchangeable, so data and scales need converting too.
 
 It is an error for a target that the key targets lists, and without that key a warning.
-It is a warning too that hipify-perl turns NVIDIA's types into the FNUZ ones, which read the same bits as half the value.`,
+It is a warning too that hipify-perl turns NVIDIA's types into the FNUZ ones, which read the same bits as half the value.
+And it is one if a host function chooses the encoding by HIP_FP8_TYPE_OCP or HIP_FP8_TYPE_FNUZ. Both are 1 on the host, whatever the GPU, and undefined without <hip/hip_fp8.h>.`,
 		Bad: `__device__ float widen(__hip_fp8_e4m3 v) { return float(v); }`,
 		Good: `#if HIP_FP8_TYPE_OCP
 __device__ float widen(__hip_fp8_e4m3 v) { return float(v); }
 #endif`,
 	},
-	Cue:   namesHIP,
+	Cue: func(f *syntax.File, s *units.Summary) bool {
+		return namesHIP(f, s) || f.Has(rules.RuntimeWords().FP8.Probes...)
+	},
 	Check: checkFP8,
 })
 
@@ -52,6 +56,7 @@ func encodingOf(hipName string) fp8Encoding {
 }
 
 func checkFP8(p *Pass) {
+	p.checkFP8ChoiceOnHost()
 	lacking := sync.OnceValue(func() map[fp8Encoding]shortfall {
 		probes := rules.RuntimeWords().FP8.Probes
 		return map[fp8Encoding]shortfall{
@@ -96,6 +101,32 @@ func (p *Pass) checkFP8Use(i int, name string, encoding fp8Encoding, lacking sho
 			"name HIP's type yourself on ROCm, choosing by HIP_FP8_TYPE_OCP, and convert data that was written in the other encoding")
 		c.Severity, c.Cause = source.Warning, "encoding"
 	}
+}
+
+// checkFP8ChoiceOnHost finds a test of the encoding, in a host function, that has a branch for FNUZ and another.
+// A test with one branch only asks whether the types exist.
+func (p *Pass) checkFP8ChoiceOnHost() {
+	for i := range p.Uses(rules.RuntimeWords().FP8.Probes...) {
+		directive, inside := p.DirectiveOf(i)
+		if !inside || directive.Name != "if" {
+			continue
+		}
+		step := p.DirectivesBefore(directive.First)
+		first := p.branchOf(step)
+		code := p.firstCode(first)
+		if _, hasElse := p.Node.Tests(step); !hasElse || code < 0 || p.Function(code) < 0 || p.Function(code) > i || p.SpaceOf(code) != syntax.Host {
+			continue
+		}
+		if p.namesFNUZ(first) != p.namesFNUZ(p.branchOf(int(p.Node.Steps[step].Next))) {
+			c := p.Report(token.At(i), p.Text(i)+" does not depend on the GPU in host code, so this function picks one FP8 encoding for all",
+				`ask the device at run time: its encoding is FNUZ if gcnArchName starts with "gfx94"`)
+			c.Severity, c.Cause = source.Warning, "host"
+		}
+	}
+}
+
+func (p *Pass) namesFNUZ(r token.Range) bool {
+	return r.Len() <= longestComplaint && slices.ContainsFunc(p.Texts(r), func(word string) bool { return strings.Contains(strings.ToLower(word), "fnuz") })
 }
 
 // isConversionArgument reports whether token i is by itself the last argument of a function that converts FP8.
