@@ -27,8 +27,9 @@ func (c *candidate) whyCUDAOnly(file string) string {
 	return ""
 }
 
+// whyUnlistedForROCm passes over a .hip file: only a ROCm build can compile that, even if the one in the tree does not.
 func (s *survey) whyUnlistedForROCm(file string) string {
-	if listed, isListed := s.compilations.Sources[file]; isListed && listed.Compiled == eval.No {
+	if listed, isListed := s.compilations.Sources[file]; isListed && listed.Compiled == eval.No && project.LanguageOf(file) != project.HIPSource {
 		return listed.By + " leaves them out of a ROCm build"
 	}
 	return ""
