@@ -87,6 +87,20 @@ HIPSHIFT_HALF_TESTS(hge, x >= y)
 #undef HIPSHIFT_HALF_TEST
 #undef HIPSHIFT_HALF_TESTS
 
+#if defined(__HIP__) && HIP_VERSION_MAJOR < 7
+// These releases have them for half in an unnamed namespace, where a template that comes before their header cannot find them.
+template <class T>
+HIPSHIFT_DEVICE typename std::enable_if<detail::is_half<T>::value, T>::type __hfma(T a, detail::converted<T> b, detail::converted<T> c) {
+  struct Elements { _Float16 at[sizeof(T) / 2]; };
+  auto x = detail::bit_cast<Elements>(a), y = detail::bit_cast<Elements>(b), z = detail::bit_cast<Elements>(c);
+  for (unsigned i = 0; i < sizeof(T) / 2; ++i) x.at[i] = __builtin_fmaf16(x.at[i], y.at[i], z.at[i]);
+  return detail::bit_cast<T>(x);
+}
+template <class T>
+HIPSHIFT_DEVICE typename std::enable_if<detail::is_half<T>::value, T>::type __hfma2(T a, detail::converted<T> b, detail::converted<T> c) {
+  return hipshift::__hfma(a, b, c);
+}
+#endif
 template <class Ta, class Tb, class Tc> HIPSHIFT_DEVICE auto hfma_relu(Ta a, Tb b, Tc c) -> decltype(__hfma(a, b, c)) {
   return detail::relu(__hfma(a, b, c));
 }
