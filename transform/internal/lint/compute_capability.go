@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/preproc"
 	"github.com/hipshift/hipshift/transform/internal/source"
 	"github.com/hipshift/hipshift/transform/internal/token"
 	"github.com/hipshift/hipshift/transform/internal/units"
@@ -80,8 +81,16 @@ func (p *Pass) deviceProperty(i int) (token.Range, bool) {
 	if !p.IsMember(i) || !p.InCode(i) || p.Is(i+1, "=", "(") {
 		return token.Nowhere, false
 	}
-	// PyTorch's getCurrentDeviceProperties and its kin are known by that part of their names.
-	givesProperties := func(word string) bool { return strings.Contains(word, "DeviceProp") && !units.LooksLikeHIP(word) }
+	// PyTorch's getCurrentDeviceProperties and its kin are known by that part of their names, and a function of the file by its result.
+	isDeclaredSo := func(name string) bool {
+		types := rules.RuntimeWords().Capability.Properties
+		return p.AnyUse(name, "declares properties", func(use int) bool {
+			return p.Is(use-1, types...) || p.Is(use-1, "*", "&", ">") && p.Is(use-2, types...)
+		})
+	}
+	givesProperties := func(word string) bool {
+		return strings.Contains(strings.ReplaceAll(strings.ToLower(word), "_", ""), "deviceprop") && !units.LooksLikeHIP(word)
+	}
 	holder := i - 2
 	if p.Is(holder, ")", "]") {
 		holder = p.Partner(holder) - 1
@@ -89,11 +98,10 @@ func (p *Pass) deviceProperty(i int) (token.Range, bool) {
 	name := p.Text(holder)
 	is := givesProperties(name)
 	if d, ok := p.DeclarationOf(holder); ok && !p.IsMember(holder) {
-		is = slices.ContainsFunc(p.Texts(d.Type), givesProperties) || p.Is(d.Type.Last, "auto") && slices.ContainsFunc(p.Texts(d.Value), givesProperties)
-	} else if !is {
-		is = p.AnyUse(name, "declares properties", func(use int) bool {
-			return p.Is(use-1, rules.RuntimeWords().Capability.Properties...) || p.Is(use-1, "*", "&", ">") && p.Is(use-2, rules.RuntimeWords().Capability.Properties...)
-		})
+		is = slices.ContainsFunc(p.Texts(d.Type), givesProperties) || p.Is(d.Type.Last, "auto") &&
+			slices.ContainsFunc(p.Texts(d.Value), func(word string) bool { return givesProperties(word) || preproc.IsIdentifier(word) && isDeclaredSo(word) })
+	} else {
+		is = is || isDeclaredSo(name)
 	}
 	if !is {
 		return token.Nowhere, false

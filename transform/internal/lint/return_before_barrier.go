@@ -6,6 +6,7 @@ import (
 
 	"github.com/hipshift/hipshift/rules"
 	"github.com/hipshift/hipshift/transform/internal/source"
+	"github.com/hipshift/hipshift/transform/internal/syntax"
 	"github.com/hipshift/hipshift/transform/internal/token"
 )
 
@@ -18,7 +19,8 @@ var _ = register(Rule{
 so such a kernel passes its tests there; on AMD's it may work too, but projects have seen it hang.
 
 There is a finding if the condition follows threadIdx.x, and the barrier is later in the same function, or in a function of the same file that it calls.
-There is none for a quotient, which may be the same in a whole wavefront, nor for a bound that the file also gives as the size of a block.`,
+There is none for a quotient, which may be the same in a whole wavefront, nor for a bound that the file also gives as the size of a block.
+Nor is there one for a test of bounds if the threads that stay hand each other nothing that they write afterwards: projects run that on AMD GPUs as it is.`,
 		Bad: `__global__ void shift(float *p, int n) {
   __shared__ float s[256];
   if (threadIdx.x >= n) return;
@@ -57,6 +59,9 @@ func checkEarlyReturns(p *Pass) {
 		}
 		barrier := p.barrierAfter(barriers, i, last)
 		if barrier < 0 || reported[p.Function(i)] || !p.differsByLane(condition, map[int]bool{}) || p.repeatsBlockSize(condition) {
+			continue
+		}
+		if isBound := p.Find(condition, "==") < 0; isBound && !p.exchangesAfter(barriers, i) {
 			continue
 		}
 		reported[p.Function(i)] = true
@@ -123,6 +128,48 @@ func (p *Pass) barrierAfter(barriers []int, i, last int) int {
 		last = p.endOfAlternatives(end)
 	}
 	return -1
+}
+
+// exchangesAfter reports whether the threads that pass token i may hand each other data across a later barrier of the function.
+// They do through shared memory, through a pointer that is used again behind the barrier, and perhaps in a function that has one.
+func (p *Pass) exchangesAfter(barriers []int, i int) bool {
+	const longest = 4000 // tokens
+	end := p.Partner(p.innermostFunction(i))
+	first, _ := slices.BinarySearch(barriers, i)
+	beyond, _ := slices.BinarySearch(barriers, end)
+	if first >= beyond || end-i > longest {
+		return true
+	}
+	for at := i; at <= barriers[beyond-1]; at++ {
+		if at == barriers[first] {
+			if first++; !p.Is(at, rules.Words().Language.Barriers...) {
+				return true
+			}
+		}
+		if _, declares := p.Declaration(at); declares || p.Kind(at) != token.Identifier || p.IsMember(at) || first == beyond {
+			continue
+		}
+		d, isLocal := p.DeclarationOf(at)
+		isPrivateArray := isLocal && d.Form == syntax.Definition && p.Is(d.At+1, "[")
+		if isLocal && p.Find(d.Specifiers, "__shared__") >= 0 ||
+			!isPrivateArray && p.storesThrough(at) && p.Find(token.Range{First: barriers[first], Last: end}, p.Text(at)) >= 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// storesThrough reports whether the name at token i is assigned to as an array or through a pointer.
+func (p *Pass) storesThrough(i int) bool {
+	after := i + 1
+	for p.Is(after, "[") && p.Partner(after) > after {
+		after = p.Partner(after) + 1
+	}
+	isIndirect := after > i+1 || p.Is(i-1, "*") && p.Is(i-2, ";", "{", "}", ")")
+	if p.Is(after, ".") {
+		after += 2
+	}
+	return isIndirect && p.Is(after, "=", "+=", "-=", "*=", "/=", "|=", "&=", "^=", "++", "--")
 }
 
 // endOfAlternatives skips the `else` branches, in braces, that follow a block.
