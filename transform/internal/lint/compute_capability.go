@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hipshift/hipshift/rules"
+	"github.com/hipshift/hipshift/transform/internal/matrix"
 	"github.com/hipshift/hipshift/transform/internal/preproc"
 	"github.com/hipshift/hipshift/transform/internal/source"
 	"github.com/hipshift/hipshift/transform/internal/token"
@@ -19,7 +20,8 @@ var _ = register(Rule{
 		Why: `A device's major and minor are the first digits of its target: 9.4 for gfx942, and 11.0 for gfx1100. So every AMD GPU
 passes for Hopper or later, while its kernels have no more than the features of compute capability 8.0.
 
-A test is reported only if some AMD GPU answers it otherwise than 8.0 does, so one for an old minimum is not. The number is followed through the variables, members and functions of a file.
+A test is reported only if some AMD GPU answers it otherwise than 8.0 does, so one for an old minimum is not, nor one for a single number that no AMD GPU has.
+The number is followed through the variables, members and functions of a file.
 It is reported too if it is returned to other files, is stored for them as one number, or goes into a name such as sm_90. Code that is spelled as HIP, or that tells the platforms apart, is left alone.
 
 CUB_PTX_ARCH becomes HIPCUB_ARCH, which is 1 on every GPU and on the host. A test of that is reported too.`,
@@ -117,13 +119,28 @@ func reportCapabilityUses(flow *numberFlow, uses []numberUse) {
 		case flow.mindsROCm(use.at.First):
 			continue
 		case use.fate == compared:
-			c = flow.Report(use.at, "AMD GPUs give 9 to 12 as their major number, so this test takes them for Hopper or later", help).OnlyIf(flow.read(use.at).differ)
+			c = flow.Report(use.at, "AMD GPUs give 9 to 12 as their major number, so this test takes them for Hopper or later", help).OnlyIf(mistakesAMD(flow, use))
 		case use.fate == switched, use.fate == returned, use.fate == kept && joinsBothNumbers(flow, use.at), use.fate == passed && flow.namesArchitecture(use.at):
 			c = flow.Report(use.at, "AMD GPUs give 9.0 to 12.0 as their compute capability, so this takes them for Hopper or later", help)
 		default:
 			continue
 		}
 		c.Cause = "capability"
+	}
+}
+
+// mistakesAMD returns a test for a unit in which a comparison, and the condition that it is part of, can go wrong for some AMD GPU.
+func mistakesAMD(flow *numberFlow, use numberUse) func(*units.Unit) matrix.Set {
+	comparison, condition := flow.read(use.at), flow.read(use.condition)
+	// A test for one number that no AMD GPU has sends them all the way of any GPU that the code does not know.
+	ifEqual, testsEquality := map[string]int64{"==": 1, "!=": 0}[flow.Text(use.operator)]
+	return func(unit *units.Unit) matrix.Set {
+		isEqual := func(a arithmetic) bool { value, known := a.valueIn(unit); return known && value == ifEqual }
+		isUnknown := func(a arithmetic) bool { _, known := a.valueIn(unit); return !known }
+		if testsEquality && !slices.ContainsFunc(comparison[1:], isEqual) || !slices.ContainsFunc(condition, isUnknown) && condition.differ(unit).IsEmpty() {
+			return matrix.Set{}
+		}
+		return comparison.differ(unit)
 	}
 }
 

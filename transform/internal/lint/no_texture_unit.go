@@ -2,6 +2,7 @@ package lint
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hipshift/hipshift/rules"
 	"github.com/hipshift/hipshift/transform/internal/matrix"
@@ -19,7 +20,8 @@ var _ = register(Rule{
 unavailable there, and its runtime refuses to create a texture or a surface. Read the data through a pointer instead,
 and do any clamping and filtering in the kernel.
 
-It is an error for a target that the key targets lists. Without that key it is a warning, and so is a call that fails only at run time.`,
+It is an error for a target that the key targets lists. Without that key it is a warning, and so is a call that fails only at run time.
+There is then none under a macro such as USE_TEXTURES that is not known to be on.`,
 		Bad:  `__global__ void k(cudaTextureObject_t t, float *y) { *y = tex1Dfetch<float>(t, threadIdx.x); }`,
 		Good: `__global__ void k(const float *t, float *y) { *y = t[threadIdx.x]; }`,
 	},
@@ -42,8 +44,10 @@ func checkTextures(p *Pass) {
 	lacking := p.targetsLacking(func(t rules.Target) bool { return t.NoTextures }, words.Probes)
 	for _, i := range accesses {
 		if p.hits(lacking, i) {
-			p.reportShortfall(lacking, token.At(i), p.Text(i)+" needs a texture unit, so it does not compile for "+lacking.names,
-				"use a pointer to plain memory there, choosing by __HIP_NO_IMAGE_SUPPORT").UnlessDeclared(p.Text(i)).Cause = "access"
+			c := p.reportShortfall(lacking, token.At(i), p.Text(i)+" needs a texture unit, so it does not compile for "+lacking.names,
+				"use a pointer to plain memory there, choosing by __HIP_NO_IMAGE_SUPPORT")
+			c.UnlessDeclared(p.Text(i)).Cause = "access"
+			p.mindTextureSwitch(c, lacking)
 		}
 	}
 	// The kernel may be out of sight, as when it is compiled at run time. If it is in the unit, its finding says it all.
@@ -53,6 +57,20 @@ func checkTextures(p *Pass) {
 				"pass the kernel a pointer to plain memory there, choosing by hipDeviceAttributeImageSupport")
 			c.Configs, c.Severity, c.Cause = p.Matrix().ROCm, source.Warning, "creation"
 			c.OnlyIf(readsNone(words.Accesses))
+			p.mindTextureSwitch(c, lacking)
+		}
+	}
+}
+
+// mindTextureSwitch drops a warning under a macro that is named after textures, unless that is known to be on. Such a project can do without them.
+func (p *Pass) mindTextureSwitch(c *Candidate, lacking shortfall) {
+	isSwitch := func(word string) bool {
+		return slices.ContainsFunc(strings.Split(word, "_"), func(part string) bool { return part == "TEX" || strings.HasPrefix(part, "TEXTURE") })
+	}
+	for step := range p.Node.Around(c.Branch) {
+		// A negated test is an include guard, or has the textures on by default.
+		if file, branch := p.Node, c.Branch; lacking.assumed && slices.ContainsFunc(p.Node.Steps[step].Condition, isSwitch) && !slices.Contains(p.Node.Steps[step].Condition, "!") {
+			c.OnlyIf(func(unit *units.Unit) matrix.Set { return unit.Reads(file, branch).Sure })
 		}
 	}
 }

@@ -47,6 +47,9 @@ const (
 type numberUse struct {
 	fate
 	at token.Range // the whole comparison, or the expression that has the number
+	// Of a comparison: the token of its operator, and the condition that it forms with others.
+	operator  int
+	condition token.Range
 }
 
 // numberFlow knows the numbers of one file.
@@ -189,7 +192,7 @@ func (f *numberFlow) follow(number token.Range) (found []numberUse) {
 		case "parenthesized_expression", "cast_expression", "call_expression": // a call is reached only if it is a cast
 		case "argument_list":
 			if callee := parent.Tokens.First - 1; !f.Is(callee-3, "static_cast") && !isIntegerType(f.Text(callee)) {
-				return append(found, numberUse{passed, value})
+				return append(found, numberUse{fate: passed, at: value})
 			}
 		case "binary_expression":
 			operator := value.Last + 1
@@ -198,21 +201,21 @@ func (f *numberFlow) follow(number token.Range) (found []numberUse) {
 			}
 			switch {
 			case f.Is(operator, "<", "<=", ">", ">=", "==", "!="):
-				return append(found, numberUse{compared, parent.Tokens})
+				return append(found, numberUse{compared, parent.Tokens, operator, f.conditionAround(parent.Tokens)})
 			case f.Is(operator, "&&", "||"):
 				return found
 			case f.Is(operator, "<<") && operator < value.First:
-				return append(found, numberUse{passed, value})
+				return append(found, numberUse{fate: passed, at: value})
 			case f.Is(operator, "/", "%") && operator > value.Last:
-				found = append(found, numberUse{divided, parent.Tokens})
+				found = append(found, numberUse{fate: divided, at: parent.Tokens})
 			}
 		case "condition_clause":
 			if f.Is(parent.Tokens.First-1, "switch") {
-				found = append(found, numberUse{switched, value})
+				found = append(found, numberUse{fate: switched, at: value})
 			}
 			return found
 		case "return_statement":
-			return append(found, f.followHolder(f.FunctionName(f.innermostFunction(value.First)), numberUse{returned, value})...)
+			return append(found, f.followHolder(f.FunctionName(f.innermostFunction(value.First)), numberUse{fate: returned, at: value})...)
 		case "init_declarator", "assignment_expression":
 			return append(found, f.followStore(parent.Tokens.First, value)...)
 		default:
@@ -220,6 +223,22 @@ func (f *numberFlow) follow(number token.Range) (found []numberUse) {
 		}
 	}
 	return found
+}
+
+// conditionAround returns the largest expression that joins a comparison with others by && and ||.
+func (f *numberFlow) conditionAround(comparison token.Range) token.Range {
+	for _, node := range f.Enclosing(comparison.Last) {
+		whole := node.Tokens
+		switch {
+		case whole.Len() <= comparison.Len():
+		case node.Kind == "parenthesized_expression",
+			node.Kind == "binary_expression" && (whole.Last > comparison.Last && f.Is(comparison.Last+1, "&&", "||") || whole.First < comparison.First && f.Is(comparison.First-1, "&&", "||")):
+			comparison = whole
+		default:
+			return comparison
+		}
+	}
+	return comparison
 }
 
 func (f *numberFlow) followStore(target int, value token.Range) []numberUse {
@@ -231,7 +250,7 @@ func (f *numberFlow) followStore(target int, value token.Range) []numberUse {
 		d, ok = f.DeclarationOf(target)
 	}
 	if !ok || !d.IsLocal() || target != value.First-2 {
-		return f.followHolder(value.First-2, numberUse{kept, value})
+		return f.followHolder(value.First-2, numberUse{fate: kept, at: value})
 	}
 	if f.locals[d.At] != nil {
 		return nil // its uses are followed already
