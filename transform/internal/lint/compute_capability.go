@@ -101,7 +101,9 @@ func (p *Pass) deviceProperty(i int) (token.Range, bool) {
 	is := givesProperties(name)
 	if d, ok := p.DeclarationOf(holder); ok && !p.IsMember(holder) {
 		is = slices.ContainsFunc(p.Texts(d.Type), givesProperties) || p.Is(d.Type.Last, "auto") &&
-			slices.ContainsFunc(p.Texts(d.Value), func(word string) bool { return givesProperties(word) || preproc.IsIdentifier(word) && isDeclaredSo(word) })
+			slices.ContainsFunc(p.Texts(d.Value), func(word string) bool {
+				return givesProperties(word) || preproc.IsIdentifier(word) && isDeclaredSo(word)
+			})
 	} else {
 		is = is || isDeclaredSo(name)
 	}
@@ -160,14 +162,14 @@ func (p *Pass) namesArchitecture(expression token.Range) bool {
 	return false
 }
 
-// checkCUBArch leaves out a template's argument, which hipCUB ignores.
+// checkCUBArch leaves out a template's argument, which hipCUB ignores, and a project that defines the macro, as a copy of CUB does.
 func (p *Pass) checkCUBArch() {
 	for i := range p.Uses(rules.RuntimeWords().Capability.CUBMacros...) {
 		asksIfDefined := p.Is(i-1, "defined", "ifdef", "ifndef", "undef") || p.Is(i-2, "defined")
 		compares := p.Is(i+1, "<", "<=", ">", ">=", "==", "!=") && p.Kind(i+2) == token.Number
-		if !p.Changes.Untouched(i) && p.Shared(i) && !asksIfDefined && (compares || !p.InCode(i)) {
+		if !p.Changes.Untouched(i) && p.Shared(i) && !asksIfDefined && (compares || !p.InCode(i)) && len(p.Graph().Definitions(p.Text(i))) == 0 {
 			p.Report(token.At(i), p.Text(i)+" becomes HIPCUB_ARCH, which is 1 on every GPU and on the host",
-				"test defined(__HIP_DEVICE_COMPILE__) for device code on ROCm")
+				"test defined(__HIP_DEVICE_COMPILE__) for device code on ROCm").Cause = "cub"
 		}
 	}
 }
