@@ -8,7 +8,8 @@ import (
 // fixCUBWidths makes hipCUB count to 32 where it would follow the hardware.
 func (p *planner) fixCUBWidths() {
 	for i := range p.Uses(rules.Words().CUB.WarpThreads...) {
-		if p.mayConvert(i) && p.Shared(i) {
+		// A copy of CUB defines the macro, and a directive takes no helper as a name.
+		if isMacroName := p.InDirective(i) && p.Is(i-1, "define", "undef", "ifdef", "ifndef"); p.mayConvert(i) && p.Shared(i) && !isMacroName {
 			p.useWarpSize(i)
 		}
 	}
