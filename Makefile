@@ -2,7 +2,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 LDFLAGS := -X main.version=$(VERSION)
 ARCHIVE := hipshift-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
 
-.PHONY: build example test test-compilers lint update tables sweep sweep-declarations bench dist
+.PHONY: build example test test-compilers lint update tables sweep sweep-declarations sweep-values bench dist
 
 build:
 	go build -ldflags '$(LDFLAGS)' -o bin/hipshift ./cmd/hipshift
@@ -34,9 +34,12 @@ tables:
 
 # Holds conversions against CUDA's headers and ROCm's compilers: docs/sweep.md. The hipBLASLt beside ROCm 6.4 is of a later release.
 DECLARATIONS_ARGS ?= -nvcc $(CURDIR)/.ci/nvcc12 -rocm '7.2=$(CURDIR)/.ci/rocm7 hipcc' -rocm 6.4.3=$(CURDIR)/.ci/hip-syntax -skip 6.4.3=cublasLt.h
-sweep: sweep-declarations
+VALUES_ARGS ?= -nvcc $(CURDIR)/.ci/nvcc12 -rocm $(CURDIR)/.ci/rocm7
+sweep: sweep-declarations sweep-values
 sweep-declarations:
 	go run ./transform/internal/tools/declarations/main.go $(DECLARATIONS_ARGS)
+sweep-values:
+	go run ./transform/internal/tools/values/main.go $(VALUES_ARGS)
 
 # TREE is a folder of CUDA sources; docs/performance.md has the other variables.
 HIPIFY_PERL ?= $(or $(shell command -v hipify-perl),$(or $(HIP_SDK),$(HOME)/.cache/hip-sdk)/usr/bin/hipify-perl)

@@ -60,6 +60,7 @@ type WordLists struct {
 		BfloatPairs         []string          `toml:"bfloat_pairs"`
 		WrongForBfloatPairs map[string]string `toml:"wrong_for_bfloat_pairs"`
 		ScalingDivisions    []string          `toml:"scaling_divisions"`
+		UpwardBessels       []string          `toml:"upward_bessels"`
 	} `toml:"values"`
 	Groups struct {
 		ExtraHeaders []string `toml:"extra_headers"`

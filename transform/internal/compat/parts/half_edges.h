@@ -1,4 +1,4 @@
-// Functions of half, bfloat16 and their pairs that HIP has, but gets wrong for NaN, for signs or for one element of a pair.
+// Functions of half, bfloat16 and their pairs that HIP has for half alone, or gets wrong for NaN, for signs or for one element of a pair.
 #if defined(__cplusplus) && !defined(HIPSHIFT_PART_HALF_EDGES)
 #define HIPSHIFT_PART_HALF_EDGES
 namespace hipshift {
@@ -29,6 +29,12 @@ template <class T> HIPSHIFT_HOST_DEVICE T saturated_halves(T a) {
 HIPSHIFT_FOR_ONE(HIPSHIFT_ALL(hne, x < y || x > y))
 HIPSHIFT_FOR_TWO(HIPSHIFT_EACH(hne2, x < y || x > y))
 HIPSHIFT_FOR_TWO(HIPSHIFT_EACH(hgt2, x > y))
+HIPSHIFT_FOR_TWO(HIPSHIFT_EACH(hequ2, !(x < y || x > y)))
+HIPSHIFT_FOR_TWO(HIPSHIFT_EACH(hneu2, x != y))
+HIPSHIFT_FOR_TWO(HIPSHIFT_EACH(hltu2, !(x >= y)))
+HIPSHIFT_FOR_TWO(HIPSHIFT_EACH(hleu2, !(x > y)))
+HIPSHIFT_FOR_TWO(HIPSHIFT_EACH(hgtu2, !(x <= y)))
+HIPSHIFT_FOR_TWO(HIPSHIFT_EACH(hgeu2, !(x < y)))
 HIPSHIFT_FOR_TWO(HIPSHIFT_ALL(hbne2, x < y || x > y))
 HIPSHIFT_FOR_TWO(HIPSHIFT_ALL(hbequ2, !(x < y || x > y)))
 HIPSHIFT_FOR_TWO(HIPSHIFT_ALL(hbneu2, x != y))
