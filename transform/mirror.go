@@ -17,18 +17,19 @@ import (
 // mirror returns a change for every file of the converted tree, and for the records of the conversion.
 func (c *converter) mirror() (changes, records []*Change, err error) {
 	home := c.home()
-	header := path.Join(home, compat.FileName)
+	header, headerNeeded := path.Join(home, compat.FileName), false
 	done := map[string]*Change{} // by input
 	for _, file := range c.Conversion.Files {
 		if file.Refusal != nil && (errors.Is(file.Refusal.Cause, project.ErrNotRegular) || pipeline.IsSystemFailure(file.Refusal.Cause)) {
 			done[file.Path] = nil // it has its finding, and cannot be copied either
 			continue
 		}
+		headerNeeded = headerNeeded || len(file.Needs.Parts) > 0
 		done[file.Path] = c.change(file, `#include "`+project.Relative(path.Dir(file.Path), header)+"\"\n")
 		changes = append(changes, done[file.Path])
 	}
-	if parts := c.partsToWrite(header); len(parts) > 0 {
-		changes, done[header] = append(changes, c.generated(header, compat.Header(c.width(), parts))), nil
+	if headerNeeded {
+		changes, done[header] = append(changes, c.generated(header, compat.Header(c.width()))), nil
 	}
 	if records, err = c.records(home, countChanged(changes) > 0); err != nil {
 		return nil, nil, err
@@ -49,27 +50,6 @@ func (c *converter) mirror() (changes, records []*Change, err error) {
 	}
 	slices.SortFunc(changes, func(a, b *Change) int { return cmp.Or(cmp.Compare(a.NewPath, b.NewPath), cmp.Compare(a.Path, b.Path)) })
 	return changes, records, c.refuseClashes(changes)
-}
-
-// partsToWrite returns what the generated header must hold, or nothing if it needs no writing.
-// It never loses a part, since code that this run does not read may use that.
-func (c *converter) partsToWrite(header string) []compat.Part {
-	text, _ := c.Tree.Read(header) // there may be none yet
-	present := compat.PartsOf(text)
-	var needed, used []compat.Part
-	for _, file := range c.Conversion.Files {
-		needed, used = append(needed, file.Needs.Parts...), append(used, file.Parts...)
-	}
-	// A person may have written the call of a helper into converted code.
-	isIncomplete := len(present) > 0 && slices.ContainsFunc(used, func(part compat.Part) bool { return !slices.Contains(present, part) })
-	if len(needed) == 0 && !isIncomplete {
-		return nil
-	}
-	if c.OutDir != "" {
-		written, _ := os.ReadFile(path.Join(c.OutDir, project.Relative(c.selected.Base, header)))
-		present = append(present, compat.PartsOf(string(written))...)
-	}
-	return slices.Concat(present, needed, used)
 }
 
 // home returns the folder of the generated header. Single files that change in place share

@@ -43,7 +43,7 @@ func TestNamedFindsEachHelperByItsQualifiedNameOnly(t *testing.T) {
 
 func TestHeaderSaysThatItIsGenerated(t *testing.T) {
 	for _, w := range []compat.Width{compat.Warp32, compat.WarpNative} {
-		first, rest, _ := strings.Cut(compat.WholeHeader(w), "\n")
+		first, rest, _ := strings.Cut(compat.Header(w), "\n")
 		if !strings.HasPrefix(first, "// "+compat.FileName) || !strings.Contains(first, "generated") {
 			t.Errorf("the first line is %q", first)
 		}
@@ -69,24 +69,6 @@ func TestInlineTakesOnlyWhatIsNeededInOrder(t *testing.T) {
 	}
 	if text := compat.Inline(compat.Warp32, nil); text != "" {
 		t.Errorf("no parts give %q", text)
-	}
-}
-
-func TestHeaderHasOnlyTheGivenPartsAndShowsWhich(t *testing.T) {
-	var got []string
-	for _, part := range compat.PartsOf(compat.Header(compat.Warp32, []compat.Part{{Name: "half_edges"}})) {
-		got = append(got, part.Name)
-	}
-	for name, want := range map[string]bool{"half_edges": true, "half_math": true, "narrow": true, "overloads": true, "half": false, "simd": false} {
-		if slices.Contains(got, name) != want {
-			t.Errorf("parts are %q, which is wrong about %s", got, name)
-		}
-	}
-	all := compat.PartsOf(compat.WholeHeader(compat.Warp32))
-	for _, h := range compat.Helpers() {
-		if !slices.Contains(all, h.Part) {
-			t.Fatalf("the guard of the part %s is not named after it", h.Part.Name)
-		}
 	}
 }
 

@@ -14,12 +14,3 @@ func Helpers() []Helper {
 
 // BuildIndex does the work of the first lookup.
 func BuildIndex() { buildIndex() }
-
-// WholeHeader returns the header with every part.
-func WholeHeader(w Width) string {
-	var parts []Part
-	for _, s := range loadIndex().sections {
-		parts = append(parts, s.Part)
-	}
-	return Header(w, parts)
-}

@@ -12,21 +12,10 @@ var sources embed.FS
 // forwardsMarker is the line of a part that stands for the forwarding of its helpers to CUDA's originals.
 const forwardsMarker = "// @forwards\n"
 
-// Header returns hipshift_compat.h with the given parts and those they depend on.
-// It always has the overloads, since nothing in converted code shows whether it relies on them.
-func Header(w Width, parts []Part) string {
+// Header returns the whole of hipshift_compat.h. It has every part, since code that no conversion reads may call any helper.
+func Header(w Width) string {
 	return heading(w) + "// Each part has its own guard, so including this file after a further HIP header adds the parts that need it.\n\n" +
-		render(w, withDependencies(append(slices.Clip(parts), Overloads().Part)))
-}
-
-// PartsOf returns the parts that a generated header has, by their guards.
-func PartsOf(header string) (parts []Part) {
-	for _, s := range loadIndex().sections {
-		if guard := "!defined(HIPSHIFT_PART_" + strings.ToUpper(s.Name) + ")"; strings.Contains(header, guard) {
-			parts = append(parts, s.Part)
-		}
-	}
-	return parts
+		render(w, loadIndex().sections)
 }
 
 // heading is the first lines, which are a part of the header's format: [WidthOf] reads them.

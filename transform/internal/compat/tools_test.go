@@ -38,7 +38,7 @@ func writeFile(t *testing.T, dir, name, text string) string {
 func withHeader(t *testing.T, w compat.Width) string {
 	t.Helper()
 	dir := t.TempDir()
-	writeFile(t, dir, compat.FileName, compat.WholeHeader(w))
+	writeFile(t, dir, compat.FileName, compat.Header(w))
 	return dir
 }
 

@@ -49,7 +49,7 @@ func (p Prologue) Edit(needs change.Needs, helpers string) source.Edit {
 	for _, header := range headers {
 		text.WriteString("#include <" + header + ">\n")
 	}
-	// The generated header of another folder does not do: it has only the parts that its own code uses.
+	// The generated header of another folder does not do: an older hipshift may have written it, with fewer helpers.
 	isIncluded := slices.ContainsFunc(p.present, func(name string) bool { return helpers == `#include "`+name+"\"\n" })
 	if len(needs.Parts) > 0 && (!isIncluded || len(headers) > 0) {
 		text.WriteString(helpers)
