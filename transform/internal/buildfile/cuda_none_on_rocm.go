@@ -35,7 +35,7 @@ func checkNoneValues(p *pass) {
 	testsForROCm := sync.OnceValue(func() bool { return mayTestForROCm(p) })
 	for name, counterpart := range rules.Scripts().NoneOnROCm {
 		for at := range occurrences(p.Text, name) {
-			if mayBeOperand(lineBefore(p.Text, at.Start), p.Text[at.End:]) && testsForROCm() {
+			if mayBeOperand(lineBefore(p.Text, at.Start), p.Text[at.End:]) && !isPlainlyGuarded(p.Text, at, counterpart) && testsForROCm() {
 				p.checkNoneValue(at, counterpart)
 			}
 		}
@@ -54,6 +54,15 @@ func mayBeOperand(before, after string) bool {
 	callee := before[:max(0, strings.LastIndexByte(before, '('))]
 	return strings.TrimSpace(before) == "" && strings.HasPrefix(after, ",") || strings.HasSuffix(callee, "path.join") ||
 		slices.ContainsFunc(takeOnlyStrings, func(name string) bool { return strings.HasSuffix(callee, name) && !strings.HasSuffix(callee, "print") })
+}
+
+// isPlainlyGuarded spares the parse where the test for None comes just before the use, as it mostly does.
+func isPlainlyGuarded(text string, at source.Span, counterpart string) bool {
+	name, line := text[at.Start:at.End], lineBefore(text, at.Start)
+	previous := strings.TrimSpace(lineBefore(text, max(0, at.Start-len(line)-1)))
+	both := previous + " " + strings.TrimSpace(line)
+	return previous == "if "+name+":" || previous == "if "+name+" is not None:" ||
+		strings.HasSuffix(both, name+" is not None and") || strings.HasSuffix(both, counterpart+" is None and")
 }
 
 func (p *pass) checkNoneValue(at source.Span, counterpart string) {
