@@ -14,7 +14,7 @@ import (
 
 // IsNeedlessRegister reports whether the register at token i is only a hint. With an asm label it chooses a register.
 func (f *File) IsNeedlessRegister(i int) bool {
-	if !f.InCode(i) || f.Is(i-1, "define") && f.InDirective(i) || f.IsPasted(i) || f.IsMember(i) || f.Kind(i+1) != token.Identifier {
+	if !f.InCode(i) || f.IsMacroHead(i) || f.IsPasted(i) || f.IsMember(i) || f.Kind(i+1) != token.Identifier {
 		return false
 	}
 	const longest = 16

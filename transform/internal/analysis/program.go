@@ -82,7 +82,7 @@ func (p *Program) definesVersion(file *units.File, branch preproc.Branch, name s
 
 // DefinesVersion is that for the token that names the macro of a #define.
 func (f *File) DefinesVersion(i int) bool {
-	return f.Is(i-1, "define") && f.InDirective(i) && f.program.definesVersion(f.Node, f.BranchAt(i), f.Text(i))
+	return f.IsMacroHead(i) && f.program.definesVersion(f.Node, f.BranchAt(i), f.Text(i))
 }
 
 // FixesWarpSize implements [units.Conversion].

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hipshift/hipshift/rules"
 	"github.com/hipshift/hipshift/transform/internal/compat"
@@ -33,7 +34,7 @@ func (p *planner) rewriteCalls() {
 	}
 }
 
-var helperAroundArgument = regexp.MustCompile(`[(,] *(` + compat.Namespace + `::\w+)\(`)
+var helperAroundArgument = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[(,] *(` + compat.Namespace + `::\w+)\(`) })
 
 func (p *planner) isC() bool { return strings.HasSuffix(p.Node.Path, ".c") }
 
@@ -46,7 +47,7 @@ func (p *planner) rewriteCall(i int, call syntax.Call, rewrite rules.Call) {
 		}
 		newCallee = UseHelper{p.needHelper(i, callee)}
 	}
-	for _, helper := range helperAroundArgument.FindAllStringSubmatch(strings.Join(rewrite.Text, ""), -1) {
+	for _, helper := range helperAroundArgument().FindAllStringSubmatch(strings.Join(rewrite.Text, ""), -1) {
 		if p.OnlyRenames() || p.isC() {
 			return
 		}

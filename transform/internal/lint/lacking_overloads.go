@@ -90,7 +90,7 @@ func (p *Pass) checkArgument(i int, lacking *rules.LackingArgument) {
 	if !isConstant && !p.namesOneOf(p.TypeOfVariableAt(argument.First), lacking.Types) {
 		return
 	}
-	if after, _ := p.Changes.After(i); strings.HasPrefix(after, compat.Namespace+"::") {
+	if after, _ := p.Changes.After(i); isHelper(after) {
 		return
 	}
 	if c := p.reportLack(i, lacking.Lack); lacking.Since != 0 && !p.Ported() { // conversion asks older releases for the newer interface

@@ -146,7 +146,10 @@ func (p *Pass) exchangesAfter(barriers []int, i int) bool {
 				return true
 			}
 		}
-		if _, declares := p.Declaration(at); declares || p.Kind(at) != token.Identifier || p.IsMember(at) || first == beyond {
+		if p.Kind(at) != token.Identifier || p.IsMember(at) || first == beyond {
+			continue
+		}
+		if _, declares := p.Declaration(at); declares {
 			continue
 		}
 		d, isLocal := p.DeclarationOf(at)

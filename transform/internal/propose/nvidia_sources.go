@@ -108,7 +108,7 @@ func (c *candidate) whyForOthers(file *units.File, own units.Tally, t trialEvide
 		return "they need a library that only NVIDIA has"
 	case isRaw && own.HIP == 0 && (own.CUDA >= manyLines || c.pathHas(file.Path, words.NVIDIAWords) || file.Language == project.CUDASource && !c.compilesCUDAAsHIP()):
 		return "they are CUDA, and nothing converts them"
-	case isRaw && own.HIP == 0 && c.compilations.IsUnderCUDASwitch(file.Path):
+	case own.HIP == 0 && c.isSwitchedToCUDA(file.Path):
 		return "they are listed under a switch for CUDA, and nothing converts them"
 	}
 	return ""
@@ -124,6 +124,11 @@ func (c *candidate) isReadForROCm(header *units.File, up func(*units.File, func(
 		c.readForROCm[header.Path] = known
 	}
 	return known
+}
+
+// isSwitchedToCUDA reports whether a source is listed only under a switch for CUDA, in a project whose ROCm build cannot read CUDA.
+func (c *candidate) isSwitchedToCUDA(file string) bool {
+	return !c.readsCUDA() && c.compilations.IsUnderCUDASwitch(file)
 }
 
 func (c *candidate) isWrittenForROCm(file *units.File) bool {

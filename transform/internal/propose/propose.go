@@ -68,8 +68,7 @@ func Unbuilt(tree *project.Tree, mayGuess func(source string) bool) map[string]s
 			}
 		}
 		for file, why := range best.cudaOnly {
-			isForOthers := best.isNamedForOthers(file) || !best.readsCUDA() && s.compilations.IsUnderCUDASwitch(file)
-			if mayGuess(file) && (!checked[s.compilations.Sources[file]] || isForOthers) {
+			if mayGuess(file) && (!checked[s.compilations.Sources[file]] || best.isNamedForOthers(file) || best.isSwitchedToCUDA(file)) {
 				unbuilt[file] = why
 			}
 		}

@@ -15,12 +15,14 @@ type Call struct {
 // Call returns the arguments that follow token i, if it is called and no template decides their number.
 func (f *File) Call(i int) (Call, bool) {
 	open := i + 1
-	isMacroHead := f.Is(i-1, "define") && f.InDirective(i)
-	if isMacroHead || !f.Is(open, "(") || f.Partner(open) < 0 || f.HasVaryingList(f.Inside(open)) {
+	if f.IsMacroHead(i) || !f.Is(open, "(") || f.Partner(open) < 0 || f.HasVaryingList(f.Inside(open)) {
 		return Call{}, false
 	}
 	return Call{open, f.Partner(open), f.Split(f.Inside(open))}, true
 }
+
+// IsMacroHead reports whether token i is the name that a #define defines.
+func (f *File) IsMacroHead(i int) bool { return f.Is(i-1, "define") && f.InDirective(i) }
 
 // Split divides a list of expressions. Only the parser can tell whether a comma after
 // a "<" belongs to a template's arguments; where it fails, every comma divides.

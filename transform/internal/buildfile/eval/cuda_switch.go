@@ -22,7 +22,7 @@ func (f *finder) findSourcesUnderCUDASwitch(buildFiles []string) map[string]bool
 		if language := outline.LanguageOf(file); language != outline.CMake && language != outline.Make {
 			continue
 		}
-		s, tests := NewScript(outline.Parse(f.load(file))), cudaSwitches{}
+		s, tests := f.scriptOf(file), cudaSwitches{}
 		for _, word := range s.words {
 			for name := range strings.FieldsFuncSeq(s.Slice(word.Span), func(r rune) bool { return r <= ' ' || strings.ContainsRune(`"';\`, r) }) {
 				if project.LanguageOf(name) == project.Other {
@@ -37,6 +37,14 @@ func (f *finder) findSourcesUnderCUDASwitch(buildFiles []string) map[string]bool
 		}
 	}
 	return always
+}
+
+// scriptOf parses a build file, unless the walk of CMake has.
+func (f *finder) scriptOf(file string) *Script {
+	if b := f.cmakeFiles[file]; b != nil {
+		return b.Script
+	}
+	return NewScript(outline.Parse(f.load(file)))
 }
 
 // cudaSwitches remembers which tests need a CUDA switch to be on. The branches of a chain share their parts.
